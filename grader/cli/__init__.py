@@ -1,0 +1,1 @@
+"""The command line: arguments in, one call down, output out."""

@@ -1,0 +1,36 @@
+"""Options that several commands share."""
+
+from enum import Enum
+from typing import Annotated
+
+import typer
+
+from grader.process.model import RunOptions
+
+DEFAULT_SEED = 1
+
+
+class RunnerChoice(str, Enum):
+    auto = "auto"
+    fork = "fork"
+    terminal = "terminal"
+    prompt = "prompt"
+    portable = "portable"
+
+
+_ASSIGNMENT = typer.Option(
+    "--assignment", "-a", help="A built-in assignment's name, or the path of a spec."
+)
+Assignment = Annotated[str, _ASSIGNMENT]
+OptionalAssignment = Annotated[str | None, _ASSIGNMENT]
+Seed = Annotated[int, typer.Option(help="The same seed gives the same scenarios.")]
+Jobs = Annotated[int | None, typer.Option(min=1, help="Worker processes. Default: one a core.")]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+]
+Runner = Annotated[RunnerChoice, typer.Option(help="How programs are run; see `grader doctor`.")]
+NoSandbox = Annotated[bool, typer.Option("--no-sandbox", help="Run programs unconfined.")]
+
+
+def run_options(runner: RunnerChoice, no_sandbox: bool) -> RunOptions:
+    return RunOptions(runner=runner.value, sandbox=not no_sandbox)

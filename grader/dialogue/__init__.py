@@ -1,0 +1,1 @@
+"""Follows a spec: output in, replies and observations out. No I/O and no clock."""

@@ -1,0 +1,1 @@
+"""Grades one submission: plans scenarios, plays them, reads the source, and scores."""

@@ -1,0 +1,1 @@
+"""Runs a program, confined and within limits. Knows nothing of specs."""

@@ -1,0 +1,76 @@
+"""What the layers above may know about running a program."""
+
+from collections.abc import Mapping
+from typing import Literal, Protocol
+
+from msgspec import Struct
+
+Limit = Literal["cpu", "wall", "memory", "processes", "files", "output"]
+RunnerName = Literal["auto", "fork", "terminal", "prompt", "portable"]
+
+
+class Limits(Struct, frozen=True, kw_only=True):
+    """What one run may use."""
+
+    cpu_seconds: float
+    # Counts only time in which the program neither computes nor waits for a core or for input.
+    wall_seconds: float
+    memory_mb: int
+    processes: int
+    files_mb: int
+    output_kb: int
+
+
+class RunOptions(Struct, frozen=True, kw_only=True):
+    """The user's choices about how programs run."""
+
+    runner: RunnerName = "auto"
+    sandbox: bool = True
+
+
+class Program(Struct, frozen=True, kw_only=True):
+    """A submission's files and commands. The command word `python` means our own interpreter."""
+
+    files: Mapping[str, bytes]
+    run: tuple[str, ...]
+    build: tuple[str, ...] = ()
+
+
+class Launch(Struct, frozen=True, kw_only=True):
+    """One run, in a fresh folder that holds the program's files with these laid over them."""
+
+    limits: Limits
+    seed: int
+    args: tuple[str, ...] = ()
+    files: Mapping[str, bytes] = {}
+    # A new interpreter, whose hash seed comes from `seed`.
+    cold: bool = False
+
+
+class Turn(Struct, frozen=True, kw_only=True):
+    """All that was printed up to the moment the program waited for input, ended or was stopped.
+
+    `output` holds both streams with plain newlines and without the echo of what was typed.
+    Bytes that are not UTF-8 become U+FFFD; escape sequences are left in.
+    """
+
+    output: str
+    waiting: bool = False
+    # The exit status, or minus the signal; None while waiting.
+    status: int | None = None
+    limit: Limit | None = None
+
+
+class Session(Protocol):
+    """One running program."""
+
+    def read_turn(self) -> Turn: ...
+
+    def send(self, line: str) -> None: ...
+
+    def close(self) -> None:
+        """End the program and all that it started, and remove its folder."""
+
+
+class BuildError(Exception):
+    """The submission did not build. The message is the compiler's output."""

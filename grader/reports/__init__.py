@@ -1,0 +1,1 @@
+"""Views of result data: terminal, JSON, JUnit, HTML and platform formats."""

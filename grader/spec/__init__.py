@@ -1,0 +1,1 @@
+"""Turns YAML into frozen, typed data, with errors at file and line."""
