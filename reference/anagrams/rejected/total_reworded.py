@@ -1,0 +1,18 @@
+# loses: wording
+# The last line has the right number in other words.
+from random import *
+from sys import argv
+
+wordList = open(argv[1]).read().splitlines()
+random()  # warm it up
+secret = wordList[int(random() * len(wordList))]
+print(*sample(secret, len(secret)))
+
+tries = 0
+while True:
+    tries += 1
+    if input('Guess: ').lower().strip() == secret.lower():
+        print('Correct!')
+        print('Number of tries:', tries)
+        exit()
+    print('Incorrect')

@@ -1,0 +1,34 @@
+# loses: verdict
+# Any part of the answer, even nothing, counts as right.
+import random
+import sys
+
+def loadCards(fileName):
+    cardList = []
+    inFile = open(fileName, 'r')
+    for eachLine in inFile.readlines():
+        parts = eachLine.replace('\n', '').split('|')
+        cardList.append({'q': parts[0], 'a': parts[1]})
+    inFile.close()
+    return cardList
+
+def askCard(card):
+    print(card['q'])
+    userAnswer = input('Guess: ')
+    if userAnswer in card['a']:
+        print('Correct!')
+        return True
+    print('Incorrect.')
+    print('Correct answer: ' + card['a'])
+    return False
+
+def main():
+    cardList = loadCards(sys.argv[1])
+    numRight = 0
+    for card in random.sample(cardList, len(cardList)):
+        if askCard(card) == True:
+            numRight += 1
+    print('You got', str(numRight) + '/' + str(len(cardList)), 'correct.')
+    quit()
+
+main()

@@ -1,0 +1,27 @@
+# loses: wording
+# The two lists are printed as Python lists.
+import random
+import sys
+
+num = int(sys.argv[1])
+low = int(sys.argv[2])
+high = int(sys.argv[3])
+
+score = 0
+right = []
+wrong = []
+for i in range(num):
+    a = random.randint(low, high)
+    b = random.randint(low, high)
+    print("Question " + str(i + 1) + ": ")
+    print(str(a) + " + " + str(b))
+    answer = int(input("Answer: "))
+    if answer == a + b:
+        score = score + 1
+        right.append(str(a) + " + " + str(b))
+    else:
+        wrong.append(str(a) + " + " + str(b))
+
+print("You Scored " + str(score) + " Points!")
+print("Correct Answers: " + str(right))
+print("Incorrect Answers: " + str(wrong))

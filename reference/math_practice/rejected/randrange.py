@@ -1,0 +1,27 @@
+# loses: operands, randint
+# randrange(low, high) never gives HIGH, and crashes on equal bounds.
+import random
+import sys
+
+num = int(sys.argv[1])
+low = int(sys.argv[2])
+high = int(sys.argv[3])
+
+score = 0
+right = []
+wrong = []
+for i in range(num):
+    a = random.randrange(low, high)
+    b = random.randrange(low, high)
+    print("Question " + str(i + 1) + ": ")
+    print(str(a) + " + " + str(b))
+    answer = int(input("Answer: "))
+    if answer == a + b:
+        score = score + 1
+        right.append(str(a) + " + " + str(b))
+    else:
+        wrong.append(str(a) + " + " + str(b))
+
+print("You Scored " + str(score) + " Points!")
+print("Correct Answers: " + ", ".join(right))
+print("Incorrect Answers: " + ", ".join(wrong))
