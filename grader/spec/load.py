@@ -1,0 +1,120 @@
+"""Loads a spec with the files that it names."""
+
+import sys
+import traceback
+import types
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import asdict
+from yaml import Node
+
+from grader.errors import SpecError
+from grader.spec.builtin import builtin_paths
+from grader.spec.convert import Converter
+from grader.spec.expressions import suggestion
+from grader.spec.model import SPEC_FORMAT, Scenario, Spec, SpecFile
+from grader.spec.validate import validate
+
+_DEFAULT_RUNS = 100
+
+
+def load_spec(path: Path) -> Spec:
+    try:
+        return _load(Path(path), ())
+    except RecursionError:
+        raise SpecError(f"{path}:1: the spec is nested too deeply, or holds itself") from None
+
+
+def _load(path: Path, enclosing: tuple[Path, ...]) -> Spec:
+    converter = Converter()
+    root, entries, sources = _read_entries(converter, path, enclosing)
+    written: SpecFile = converter.struct(root, entries, SpecFile)
+    parts = tuple(
+        _load(_locate(name, path, written.where), (*enclosing, path.resolve()))
+        for name in written.lab
+    )
+    sources += [written.helpers] if written.helpers else []
+    if written.referee:
+        folder = converter.file_of(entries["referee"][0]).parent
+        sources += [folder / name for name in written.referee.files]
+    for source in sources:
+        if not source.is_file():
+            raise SpecError(f"{written.where}: there is no file {source}")
+    sources += [source for part in parts for source in part.sources]
+    spec = Spec(
+        **asdict(written) | _defaults(written),
+        path=path.resolve(),
+        sources=tuple(dict.fromkeys(source.resolve() for source in sources)),
+        functions=_load_functions(written.helpers) if written.helpers else {},
+        parts=parts,
+    )
+    validate(spec)
+    return spec
+
+
+def _defaults(written: SpecFile) -> dict[str, Any]:
+    ids = [rule.id for rule in written.rules]
+    for name in written.without:
+        if name not in ids:
+            raise SpecError(f'{written.where}: unknown rule "{name}"{suggestion(name, ids)}')
+    if written.file and not written.run and not written.file.endswith(".py"):
+        raise SpecError(f'{written.where}: the key "run" must say how to start {written.file}')
+    any_game = Scenario(name="random", runs=_DEFAULT_RUNS, where=written.where)
+    return {
+        "title": written.title or written.name,
+        "run": written.run or (("python", written.file) if written.file else ()),
+        "rules": tuple(rule for rule in written.rules if rule.id not in written.without),
+        "scenarios": written.scenarios or ((any_game,) if written.dialogue else ()),
+        "handout": written.handout.resolve()
+        if written.handout and written.handout.is_dir()
+        else None,
+    }
+
+
+def _read_entries(
+    converter: Converter, path: Path, enclosing: tuple[Path, ...]
+) -> tuple[Node, dict[str, tuple[Node, Node]], list[Path]]:
+    """The top-level keys, over those of the spec that this one extends, and the files read."""
+    if path.resolve() in enclosing:
+        raise SpecError(f"{path}:1: the spec includes itself")
+    root = converter.read(path)
+    entries = converter.entries(root)
+    # Checked first: a newer format's keys would otherwise be reported as misspellings.
+    if "format" in entries and converter.convert(entries["format"][1], int) != SPEC_FORMAT:
+        problem = f"this grader reads spec format {SPEC_FORMAT}; a later format needs an upgrade"
+        raise converter.error(entries["format"][1], problem)
+    if "extends" not in entries:
+        return root, entries, [path]
+    named = entries["extends"][1]
+    base = _locate(converter.convert(named, str), path, converter.where(named))
+    _, inherited, sources = _read_entries(converter, base, (*enclosing, path.resolve()))
+    return root, inherited | entries, [path, *sources]
+
+
+def _locate(name: str, beside: Path, where: str) -> Path:
+    if (beside.parent / name).is_file():
+        return beside.parent / name
+    builtins = builtin_paths()
+    if name in builtins:
+        return builtins[name]
+    raise SpecError(f'{where}: there is no spec "{name}"{suggestion(name, builtins)}')
+
+
+def _load_functions(path: Path) -> dict[str, Callable[..., Any]]:
+    module = types.ModuleType(f"_spec_helpers_{path.stem}")
+    module.__file__ = str(path.resolve())
+    sys.modules[module.__name__] = module  # Dataclasses look their module up by name.
+    try:
+        exec(compile(path.read_bytes(), module.__file__, "exec", dont_inherit=True), vars(module))
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.lineno for frame in frames if frame.filename == module.__file__]
+        line = lines[-1] if lines else getattr(error, "lineno", 1)
+        raise SpecError(f"{path}:{line}: {type(error).__name__}: {error}") from None
+    return {
+        name: value
+        for name, value in vars(module).items()
+        if callable(value) and not name.startswith("_")
+    }

@@ -1,0 +1,159 @@
+"""A spec as frozen data. `SpecFile` is exactly what the YAML may hold."""
+
+import hashlib
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+
+from msgspec import Meta, Struct
+
+from grader.spec.expressions import Expr
+from grader.spec.referee import Referee
+from grader.spec.steps import Step
+from grader.spec.templates import VISIBLE_SPACE, Template
+
+SPEC_FORMAT = 1
+WORDING = "wording"
+
+Runs = Annotated[int, Meta(ge=1, le=10_000)]
+Amount = Annotated[int, Meta(ge=1, le=1_000_000)]
+Seconds = Annotated[float, Meta(ge=0.05, le=3600)]
+Weights = dict[str, Annotated[float, Meta(ge=0, le=1_000_000)]]
+
+_TYPED = re.compile(r"(.*?)<<((?!<).*)>>\s*")
+
+
+class SpecLimits(Struct, frozen=True, kw_only=True):
+    """What one run may use."""
+
+    cpu_seconds: Seconds = 2.0
+    wall_seconds: Seconds = 3.0
+    memory_mb: Amount = 512
+    processes: Amount = 64
+    files_mb: Amount = 16
+    output_kb: Amount = 64
+    turns: Amount = 300
+
+
+class Across(Struct, frozen=True, kw_only=True):
+    """Something that must turn up, sooner or later, in the runs of one scenario."""
+
+    scenario: str
+    collect: Expr
+    require: Expr
+    message: Template
+    confirm: Runs = 60
+    where: str = ""
+
+
+class Rule(Struct, frozen=True, kw_only=True):
+    """One line of the rubric: all its points or none."""
+
+    id: str
+    title: str
+    points: Annotated[float, Meta(ge=0, le=1_000_000)]
+    hint: str = ""
+    follows: tuple[str, ...] = ()
+    across: tuple[Across, ...] = ()
+    calls: str = ""
+    source: str = ""
+    evidence: str = ""
+    manual: bool = False
+    where: str = ""
+
+
+class Scenario(Struct, frozen=True, kw_only=True):
+    """A family of runs. Its keys add to, or replace, the spec's own."""
+
+    name: str
+    runs: Runs = 20
+    let: dict[str, Expr] = {}
+    same: bool = False
+    args: tuple[Template, ...] | None = None
+    files: dict[str, Template] = {}
+    script: tuple[str, ...] = ()
+    weights: Weights = {}
+    hidden: bool = False
+    where: str = ""
+
+
+class ExampleLine(NamedTuple):
+    printed: str
+    typed: str | None
+
+
+class Example(Struct, frozen=True, kw_only=True):
+    """A literal transcript, with what is typed written <<like this>>."""
+
+    name: str
+    transcript: str
+    let: dict[str, Expr] = {}
+    args: tuple[str, ...] = ()
+    files: dict[str, str] = {}
+    rule: str = ""
+    hidden: bool = False
+    where: str = ""
+
+    @property
+    def lines(self) -> tuple[ExampleLine, ...]:
+        text = self.transcript.replace(VISIBLE_SPACE, " ").removesuffix("\n")
+        return tuple(
+            ExampleLine(*typed.groups())
+            if (typed := _TYPED.fullmatch(line))
+            else ExampleLine(line, None)
+            for line in text.split("\n")
+        )
+
+
+class SpecFile(Struct, frozen=True, kw_only=True):
+    """An assignment for dialogue-grader."""
+
+    format: int
+    name: str
+    title: str = ""
+    extends: str = ""
+    without: tuple[str, ...] = ()
+    lab: tuple[str, ...] = ()
+    file: str = ""
+    build: tuple[str, ...] = ()
+    run: tuple[str, ...] = ()
+    handout: Path | None = None
+    helpers: Path | None = None
+    limits: SpecLimits = SpecLimits()
+    data: dict[str, Any] = {}
+    let: dict[str, Expr] = {}
+    args: tuple[Template, ...] = ()
+    files: dict[str, Template] = {}
+    weights: Weights = {}
+    dialogue: tuple[Step, ...] = ()
+    ending: str = ""
+    referee: Referee | None = None
+    scenarios: tuple[Scenario, ...] = ()
+    rules: tuple[Rule, ...] = ()
+    examples: tuple[Example, ...] = ()
+    where: str = ""
+
+
+class Spec(SpecFile, frozen=True, kw_only=True):
+    """A spec file with all that it refers to loaded, and its defaults filled in."""
+
+    path: Path
+    sources: tuple[Path, ...]
+    functions: dict[str, Callable[..., Any]]
+    parts: tuple["Spec", ...] = ()
+
+    @property
+    def programs(self) -> tuple["Spec", ...]:
+        return self.parts or (self,)
+
+    @property
+    def fingerprint(self) -> str:
+        digests = (hashlib.sha256(path.read_bytes()).digest() for path in self.sources)
+        return hashlib.sha256(b"".join(digests)).hexdigest()
+
+    @property
+    def default_rule(self) -> str:
+        """The rule of every step that names none."""
+        played = (rule for rule in self.rules if not (rule.manual or rule.source or rule.calls))
+        return next((rule.id for rule in played if rule.id != WORDING), WORDING)

@@ -1,0 +1,186 @@
+"""Checks that the parts of a spec refer to each other correctly."""
+
+import keyword
+import re
+from collections.abc import Collection, Iterable, Iterator
+from pathlib import PurePosixPath
+from typing import Any
+
+from grader.errors import SpecError
+from grader.spec.expressions import Expr, suggestion
+from grader.spec.functions import BUILTINS, RANDOM_FUNCTIONS
+from grader.spec.model import WORDING, Rule, Scenario, Spec
+from grader.spec.steps import Ask, Repeat, Say, Step, Suspect, While, assigned, walk
+from grader.spec.templates import Template
+
+_NAME = re.compile(r"\w[\w.-]{0,63}")
+_SCRIPT_ENTRY = re.compile(r"(.+?)(?:\s*\*\s*(\d{1,3}))?")
+
+
+def expand_script(script: Iterable[str]) -> list[str]:
+    """`miss * 2` is `miss, miss`."""
+    entries = filter(None, map(_SCRIPT_ENTRY.fullmatch, script))
+    return [entry[1] for entry in entries for _ in range(int(entry[2] or 1))]
+
+
+def validate(spec: Spec) -> None:
+    _check_name(spec.name, spec.where)
+    if spec.lab:
+        _check_lab(spec)
+        return
+    _require(bool(spec.file), spec.where, 'the key "file", the file to hand in, is missing')
+    _require(bool(spec.rules), spec.where, 'the key "rules" is missing')
+    _require(
+        bool(spec.dialogue or spec.examples or spec.referee),
+        spec.where,
+        'a spec needs "dialogue", "examples" or "referee"',
+    )
+    _require(
+        bool(spec.dialogue) or not spec.scenarios,
+        spec.where,
+        '"scenarios" need a "dialogue"; without one, the examples are played',
+    )
+    _check_unique((rule.id, rule.where) for rule in spec.rules)
+    _check_unique((scenario.name, scenario.where) for scenario in spec.scenarios)
+    _check_unique((example.name, example.where) for example in spec.examples)
+    for holder in (spec, *spec.scenarios, *spec.examples):
+        for name in (spec.file, *holder.files):
+            _check_inside_folder(name, holder.where)
+    for rule in spec.rules:
+        _check_rule(spec, rule)
+    for scenario in spec.scenarios:
+        _check_moves(spec, scenario)
+    for step in walk(spec.dialogue):
+        _check_step(step)
+    _check_variables(spec)
+    if not spec.referee:
+        _check_rule_uses(spec)
+
+
+def _require(holds: bool, where: str, problem: str) -> None:
+    if not holds:
+        raise SpecError(f"{where}: {problem}")
+
+
+def _known(kind: str, name: str, known: Collection[str], where: str) -> None:
+    if name not in known:
+        raise SpecError(f'{where}: unknown {kind} "{name}"{suggestion(name, known)}')
+
+
+def _check_name(name: str, where: str) -> None:
+    _require(bool(_NAME.fullmatch(name)), where, f'"{name}" may hold only letters, digits, _ . -')
+
+
+def _check_unique(names: Iterable[tuple[str, str]]) -> None:
+    seen = set()
+    for name, where in names:
+        _check_name(name, where)
+        _require(name not in seen, where, f'the name "{name}" is used twice')
+        seen.add(name)
+
+
+def _check_inside_folder(name: str, where: str) -> None:
+    path = PurePosixPath(name)
+    inside = path.parts and not path.is_absolute() and ".." not in path.parts
+    _require(bool(inside) and "\\" not in name, where, f'"{name}" must be inside the run\'s folder')
+
+
+def _check_lab(spec: Spec) -> None:
+    own = spec.file or spec.dialogue or spec.rules or spec.examples or spec.scenarios
+    _require(not own, spec.where, "a lab only lists its programs; rules belong in their specs")
+    _require(not any(part.lab for part in spec.parts), spec.where, "a lab cannot hold a lab")
+    _check_unique((part.name, spec.where) for part in spec.parts)
+
+
+def _check_rule(spec: Spec, rule: Rule) -> None:
+    for earlier in rule.follows:
+        _known("rule", earlier, [other.id for other in spec.rules], rule.where)
+    for function in filter(None, (rule.source, rule.evidence)):
+        _known("helper function", function, spec.functions, rule.where)
+    _require(not rule.calls or "." in rule.calls, rule.where, '"calls" takes MODULE.FUNCTION')
+    reads_python = rule.calls or rule.source or rule.evidence
+    _require(
+        not reads_python or spec.file.endswith(".py"),
+        rule.where,
+        f'rule "{rule.id}" reads Python source, but the file is {spec.file}',
+    )
+    for across in rule.across:
+        names = [scenario.name for scenario in spec.scenarios]
+        _known("scenario", across.scenario, names, across.where)
+
+
+def _check_moves(spec: Spec, scenario: Scenario) -> None:
+    moves = {move for step in walk(spec.dialogue) if isinstance(step, Ask) for move in step.moves}
+    for move in spec.weights:
+        _known("move", move, moves, spec.where)
+    for move in (*expand_script(scenario.script), *scenario.weights):
+        _known("move", move, moves, scenario.where)
+
+
+def _check_step(step: Step) -> None:
+    if isinstance(step, Say | Ask):
+        line = step.say if isinstance(step, Say) else step.ask
+        _require("\n" not in "".join(line.literals), step.where, "give each line its own `say`")
+        for name in step.optional:
+            _known("value", name, [hole.expr.source for hole in line.holes], step.where)
+    if isinstance(step, Ask):
+        _require(bool(step.moves), step.where, "an `ask` needs at least one move")
+    if isinstance(step, While | Repeat):
+        changed = {name for inner in walk(step.do) for name in assigned(inner)}
+        _require(
+            not changed.isdisjoint(step.test.names),
+            step.test.where,
+            f"this loop never ends: nothing in it changes `{step.test.source}`",
+        )
+
+
+def _expressions(value: Any) -> Iterator[Expr]:
+    """The expressions in a field's value, not those of nested steps."""
+    if isinstance(value, Expr):
+        yield value
+    elif isinstance(value, Template):
+        yield from (hole.expr for hole in value.holes)
+    elif isinstance(value, dict | tuple):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _expressions(item)
+
+
+def _check_variables(spec: Spec) -> None:
+    holders = (spec, *spec.scenarios, *spec.examples)
+    steps = tuple(walk(spec.dialogue))
+    given = [(name, holder.where) for holder in holders for name in holder.let]
+    played = [(name, step.where) for step in steps for name in assigned(step)]
+    for name, where in given + played:
+        is_name = name.isidentifier() and not keyword.iskeyword(name) and name[0] != "_"
+        _require(is_name, where, f'"{name}" cannot be the name of a variable')
+    before = {*BUILTINS, *spec.functions, *spec.data, *(name for name, _ in given)}
+    during = before | {name for name, _ in played}
+    uses: list[tuple[Any, set[str]]] = [
+        *((holder.let, before | RANDOM_FUNCTIONS) for holder in holders),
+        *(((holder.args, holder.files), before) for holder in holders),
+        *((getattr(step, key), during) for step in steps for key in step.__struct_fields__),
+    ]
+    for across in (across for rule in spec.rules for across in rule.across):
+        uses += [(across.collect, during), ((across.require, across.message), before | {"seen"})]
+    for value, scope in uses:
+        for expr in _expressions(value):
+            for name in expr.names:
+                _known("name", name, scope, expr.where)
+
+
+def _check_rule_uses(spec: Spec) -> None:
+    automatic = [rule.id for rule in spec.rules if not rule.manual]
+    uses = [(spec.ending or spec.default_rule, spec.where), (spec.default_rule, spec.where)]
+    uses += [(example.rule, example.where) for example in spec.examples]
+    for step in walk(spec.dialogue):
+        if isinstance(step, Suspect):
+            uses += [(name, step.where) for name in (step.suspect, *step.of)]
+        else:
+            uses.append((getattr(step, "rule", ""), step.where))
+    for name, where in uses:
+        if name:
+            _known("rule", name, automatic, where)
+    used = {WORDING, *(name for name, _ in uses)}
+    for rule in spec.rules:
+        is_used = rule.id in used or rule.manual or rule.across or rule.calls or rule.source
+        _require(bool(is_used), rule.where, f"no step or example has `rule: {rule.id}`")
