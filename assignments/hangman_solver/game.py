@@ -1,0 +1,296 @@
+#!/usr/bin/env python3
+"""Plays Hangman against a solver: this program holds the words, and the solver guesses.
+
+    python game.py python solver.py
+    python game.py --show banana python solver.py
+
+The protocol and the scoring are those of Code Golf Stack Exchange question 25496. The grader and
+the tournament play through `Match` below, so the rules are stated here and nowhere else.
+"""
+
+import argparse
+import codecs
+import contextlib
+import os
+import queue
+import random
+import re
+import signal
+import subprocess
+import sys
+import threading
+
+MISSES = 6
+FREE_REPEATS = 26
+RESTARTS = 3
+END = "END"
+
+LONGEST_WORD = 64
+LARGEST_LIST = 2_000_000
+LONGEST_REPLY = 65_536
+
+
+class Game:
+    """One word. `boards[0]` is blank, and `boards[n + 1]` is the answer to `guesses[n]`."""
+
+    def __init__(self, word):
+        self.word = word
+        self.boards = ["_" * len(word)]
+        self.guesses = []
+        self.misses = 0
+        self.won = False
+        # The error that cost the solver this word, if one did.
+        self.forfeit = None
+
+
+class RepeatsError(Exception):
+    """The solver keeps guessing letters that are already on the board."""
+
+
+class Match:
+    """A solver playing one word after another.
+
+    `start()` starts the solver and returns an object like `SolverProcess`.
+    """
+
+    def __init__(self, start):
+        self.start = start
+        self.solver = None
+        self.breakdowns = 0
+        self.score = 0
+        self.totalerr = 0
+
+    @property
+    def abandoned(self):
+        return self.breakdowns > RESTARTS
+
+    def play(self, word):
+        game = Game(word)
+        if self.abandoned:
+            game.misses = MISSES
+        else:
+            self.solver = self.solver or self.start()
+            try:
+                self._take_guesses(game)
+            except (EOFError, TimeoutError, RepeatsError) as error:
+                game.forfeit = error
+                game.misses = MISSES
+                self.breakdowns += 1
+                self.stop()
+        self.score += game.won
+        self.totalerr += game.misses
+        return game
+
+    def _take_guesses(self, game):
+        send, receive = self.solver.send, self.solver.receive
+        word, board = game.word, game.boards[0]
+        letters = set(word)
+        repeats = 0
+        send(board)
+        while game.misses < MISSES and board != word:
+            guess = receive().strip()
+            if guess not in letters:
+                game.misses += 1
+            elif guess in board:
+                repeats += 1
+            else:
+                board = "".join([c if c == guess else board[i] for i, c in enumerate(word)])
+            game.guesses.append(guess)
+            game.boards.append(board)
+            if repeats == FREE_REPEATS:
+                raise RepeatsError(f"guessed letters already on the board {repeats} times")
+            send(board)
+        game.won = board == word
+
+    def finish(self):
+        """Send END, and say whether the solver obeyed it."""
+        if self.solver is None:
+            return True
+        self.solver.send(END)
+        obeyed = self.solver.exits()
+        self.stop()
+        return obeyed
+
+    def stop(self):
+        if self.solver is not None:
+            self.solver.close()
+            self.solver = None
+
+
+def shuffled(words, seed):
+    words = list(words)
+    random.Random(seed).shuffle(words)
+    return words
+
+
+def read_words(data):
+    """The words in a list's bytes, however it was saved. Raises ValueError, naming the line.
+
+    Blank lines, `#` comments, quotes and columns of numbers are skipped, and case is ignored.
+    """
+    if len(data) > LARGEST_LIST:
+        raise ValueError(f"a word list may hold at most {LARGEST_LIST:,} bytes")
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    text = data.decode("utf-16" if wide else "utf-8", "replace")
+    words = []
+    for number, line in enumerate(text.splitlines(), 1):
+        fields = re.findall(r'[^\s,;"\ufeff\u200b\x1a]+', line.partition("#")[0])
+        found = [field for field in fields if not re.fullmatch(r"[0-9.]+", field)]
+        if not fields:
+            continue
+        if len(found) != 1 or not re.fullmatch(rf"[A-Za-z]{{1,{LONGEST_WORD}}}", found[0]):
+            raise ValueError(
+                f"line {number} should be one word of the letters a to z "
+                f"({LONGEST_WORD} at most), but is {line[:80]!r}"
+            )
+        words.append(found[0].lower())
+    if not words:
+        raise ValueError("there are no words in it")
+    return words
+
+
+class SolverProcess:
+    """A running solver. A thread does all that can block, so that the game itself never hangs."""
+
+    def __init__(self, command, timeout):
+        self.timeout = timeout
+        self.process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
+        )
+        self.unsent = []
+        self.requests = queue.SimpleQueue()
+        self.replies = queue.SimpleQueue()
+        threading.Thread(target=self._exchange, daemon=True).start()
+
+    def send(self, line):
+        self.unsent.append(line)
+
+    def receive(self):
+        """The solver's next line. Raises EOFError if it has ended, TimeoutError if it stalls."""
+        self._hand_over()
+        try:
+            reply = self.replies.get(timeout=self.timeout)
+        except queue.Empty:
+            raise TimeoutError(
+                f"sent no guess in {self.timeout:g} seconds (does it flush each guess?)"
+            ) from None
+        if not reply:
+            raise EOFError("ended before it was sent END")
+        return reply.decode("utf-8", "replace")
+
+    def exits(self):
+        self._hand_over()
+        self.requests.put(None)
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self.process.wait(self.timeout)
+        return self.process.poll() is not None
+
+    def close(self):
+        self.requests.put(None)
+        with contextlib.suppress(OSError):
+            if os.name == "posix":
+                os.killpg(self.process.pid, signal.SIGKILL)
+            else:
+                self.process.kill()
+        self.process.wait()
+
+    def _hand_over(self):
+        self.requests.put(self.unsent)
+        self.unsent = []
+
+    def _exchange(self):
+        with contextlib.suppress(OSError), self.process.stdin as sent, self.process.stdout as got:
+            for lines in iter(self.requests.get, None):
+                # A solver that has gone shows as the end of its output.
+                with contextlib.suppress(OSError):
+                    for line in lines:
+                        sent.write(line.encode() + b"\n")
+                        sent.flush()
+                self.replies.put(got.readline(LONGEST_REPLY))
+            while got.read(LONGEST_REPLY):
+                pass
+
+
+def show(game):
+    print(game.boards[0])
+    for turn, guess in enumerate(game.guesses):
+        before, after = game.boards[turn : turn + 2]
+        verdict = "hit" if after != before else "repeat" if guess in set(game.word) else "miss"
+        print(f"{after}  {guess!a} {verdict}")
+    print(f"{'solved' if game.won else 'lost'}: {game.word}", flush=True)
+
+
+def report(message):
+    print(message, file=sys.stderr, flush=True)
+
+
+def parse_arguments():
+    parser = argparse.ArgumentParser(description="Play Hangman against a solver.")
+    parser.add_argument("--words", metavar="FILE", help="the list (default: wordlist.txt)")
+    parser.add_argument("--seed", type=int, metavar="N", help="the same seed, the same shuffle")
+    parser.add_argument("--show", metavar="WORD", help="play this word alone, guess by guess")
+    parser.add_argument(
+        "--timeout", type=float, default=5, metavar="SECONDS", help="for one guess (default: 5)"
+    )
+    parser.add_argument("solver", metavar="SOLVER", help="the command that runs the solver")
+    arguments = parser.add_argument("arguments", metavar="ARG", nargs=argparse.REMAINDER)
+    arguments.required = False
+    options = parser.parse_args()
+    if not 0 < options.timeout <= 86_400:
+        parser.error("--timeout must be above 0, and a day at most")
+    return options
+
+
+def choose_words(options):
+    if options.show is not None:
+        source, data = "--show", os.fsencode(options.show)
+    else:
+        source = options.words or "wordlist.txt"
+        if options.words is None and not os.path.exists(source):
+            source = os.path.join(os.path.dirname(os.path.abspath(__file__)), source)
+        with open(source, "rb") as file:
+            data = file.read(LARGEST_LIST + 1)
+    try:
+        return shuffled(read_words(data), options.seed)
+    except ValueError as error:
+        raise ValueError(f"{source}: {error}") from None
+
+
+def solver_command(options):
+    command = [options.solver, *options.arguments]
+    if options.solver.lower().endswith(".py") and os.path.isfile(options.solver):
+        return [sys.executable, *command]
+    return command
+
+
+def run(options):
+    words = choose_words(options)
+    match = Match(lambda: SolverProcess(solver_command(options), options.timeout))
+    try:
+        for word in words:
+            game = match.play(word)
+            if options.show is not None:
+                show(game)
+            if game.forfeit:
+                report(f"forfeited {word!r} at {game.boards[-1]}: the solver {game.forfeit}")
+        if match.abandoned:
+            report(f"the solver had used its {RESTARTS} restarts, and forfeited the other words")
+        if not match.finish():
+            report(f"the solver did not exit on {END}, and was stopped")
+    finally:
+        match.stop()
+    report(f"score is {match.score}, totalerr is {match.totalerr}")
+
+
+def main():
+    try:
+        run(parse_arguments())
+    except (OSError, ValueError) as error:
+        report(f"game.py: {error}")
+        sys.exit(2)
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,34 @@
+# loses: protocol, score
+ORDERS = {
+    2: "ofinastbehmpuydgrwcjklqvxz",
+    3: "pteowrnaydsbguimhlfcxkjvqz",
+    4: "eraltopsmnidhuckfbwgyvjxzq",
+    5: "eprtsohlacnudigmywfbvkqxjz",
+    6: "estaincdrloumyphgbfvwkxjqz",
+    7: "critanloespudgmyhvfbwxkqzj",
+    8: "eritanopscdmulyghvbfwkxqjz",
+    9: "eitnracospudlmygvfbhwxzjkq",
+    10: "eitnoraclspumdgyvbhfxqwjkz",
+    11: "tineoarcuspmlydbgvfhxqkwzj",
+    12: "itncaeoplsugrymbdvfhxzqjkw",
+    13: "iatnoesrcudmlfyvpghbxjqwkz",
+}
+
+
+def play(board):
+    misses = 0
+    for letter in ORDERS[min(max(len(board), 2), 13)]:
+        print(letter, flush=True)
+        board = input()
+        if letter not in board:
+            misses += 1
+        if misses == 6 or "_" not in board:
+            print(letter, flush=True)
+            return
+
+
+while True:
+    line = input()
+    if line == "END":
+        break
+    play(line)
