@@ -1,6 +1,6 @@
 """What the layers above may know about running a program."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Literal, Protocol
 
 from msgspec import Struct
@@ -13,7 +13,8 @@ class Limits(Struct, frozen=True, kw_only=True):
     """What one run may use."""
 
     cpu_seconds: float
-    # Counts only time in which the program neither computes nor waits for a core or for input.
+    # For each turn. Counts only time in which the program neither computes nor waits for a core
+    # or for input.
     wall_seconds: float
     memory_mb: int
     processes: int
@@ -34,6 +35,8 @@ class Program(Struct, frozen=True, kw_only=True):
     files: Mapping[str, bytes]
     run: tuple[str, ...]
     build: tuple[str, ...] = ()
+    # Whether Python may import the packages installed beside the grader.
+    libraries: bool = True
 
 
 class Launch(Struct, frozen=True, kw_only=True):
@@ -51,7 +54,8 @@ class Turn(Struct, frozen=True, kw_only=True):
     """All that was printed up to the moment the program waited for input, ended or was stopped.
 
     `output` holds both streams with plain newlines and without the echo of what was typed.
-    Bytes that are not UTF-8 become U+FFFD; escape sequences are left in.
+    Bytes that are not UTF-8 become U+FFFD; escape sequences are left in. Paths in the run's folder
+    are made relative. After a turn with a `limit`, the program is dead.
     """
 
     output: str
@@ -64,7 +68,8 @@ class Turn(Struct, frozen=True, kw_only=True):
 class Session(Protocol):
     """One running program."""
 
-    def read_turn(self) -> Turn: ...
+    def read_turn(self, prompts: Sequence[str] = ()) -> Turn:
+        """`prompts` are the texts expected last, for a runner that cannot see a program wait."""
 
     def send(self, line: str) -> None: ...
 

@@ -1,0 +1,80 @@
+"""What can be told about a Python program before it runs, to start it quickly and faithfully."""
+
+import marshal
+import os
+import re
+import sys
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+
+from grader.errors import GraderError
+from grader.process import runtime
+from grader.process.inside.python import compile_script
+
+_LARGEST_PRECOMPILED = 100_000
+_IMPORTED = re.compile(rb"\b(?:import|from)[ \t]+([\w., \t]{1,200})")
+# Importing these has no effect that a program could notice, so the keeper may do it beforehand.
+_PRELOADABLE = frozenset(
+    {
+        *("argparse", "bisect", "collections", "contextlib", "copy", "csv", "dataclasses"),
+        *("datetime", "decimal", "enum", "fractions", "functools", "heapq", "itertools", "json"),
+        *("math", "operator", "pathlib", "platform", "random", "re", "secrets", "shutil"),
+        *("statistics", "string", "textwrap", "typing", "unicodedata"),
+    }
+)
+_IMPORTED_ON_FIRST_USE = {"argparse": ("locale", "shutil")}
+
+
+def is_python(command: Sequence[str]) -> bool:
+    return command[0] in ("python", "python3")
+
+
+def split_command(command: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The interpreter's own flags, and the rest: a script, `-c` or `-m`, and its arguments."""
+    words = list(command[1:])
+    count = 0
+    while count < len(words) and words[count].startswith("-") and words[count] not in ("-c", "-m"):
+        count += 2 if words[count] in ("-X", "-W") else 1
+    if words[count:] in ([], ["-c"], ["-m"]):
+        raise GraderError(f"The command `{' '.join(command)}` names no program to run.")
+    return words[:count], words[count:]
+
+
+def imported_names(files: Mapping[str, bytes]) -> set[str]:
+    """Every word near an `import`. Too many does no harm, and it needs no parsing."""
+    sources = (content for name, content in files.items() if name.endswith(".py"))
+    text = b" ".join(words for source in sources for words in _IMPORTED.findall(source))
+    return set(re.findall(r"\w+", text.decode()))
+
+
+def shadows_standard_module(names: Iterable[str]) -> bool:
+    """A warm interpreter would use its own `random` where Python would find the student's."""
+    modules = (
+        name.removesuffix("/__init__.py").removesuffix(".py") for name in names if ".py" in name
+    )
+    return any(module.rpartition("/")[2] in sys.stdlib_module_names for module in modules)
+
+
+def libraries_for(imported: set[str]) -> list[str]:
+    """The folders of installed packages, but only for a program that seems to import one."""
+    wanted = imported - sys.stdlib_module_names - {"grader"}
+    folders = runtime.library_folders() if wanted else []
+    installed = {name.partition(".")[0] for folder in folders for name in os.listdir(folder)}
+    return folders if wanted & installed else []
+
+
+def preloads_for(imported: set[str]) -> list[str]:
+    names = sorted(imported & _PRELOADABLE)
+    return names + [extra for name in names for extra in _IMPORTED_ON_FIRST_USE.get(name, ())]
+
+
+def precompile(source: bytes | None) -> bytes | None:
+    if source is None or len(source) > _LARGEST_PRECOMPILED:
+        return None
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        code = compile_script(source, "<program>")
+    try:
+        return marshal.dumps(code) if code else None
+    except ValueError:  # Nested too deeply to be stored.
+        return None
