@@ -29,7 +29,8 @@ def play(words, start, enough):
     games = []
     lengths = set()
     for word in words:
-        is_new = len(word) not in lengths or word.upper() == rules.END
+        # Taking the word "end" for END shows only in the game after it.
+        is_new = len(word) not in lengths or rules.END.lower() in (word, games[-1].word)
         if enough is None or match.score < enough or is_new:
             lengths.add(len(word))
             games.append(match.play(word))
@@ -98,7 +99,7 @@ class Watcher:
             if len(early) > len(LETTERS) or not LETTERS.issuperset(early):
                 message = "The solver printed before it was sent a board. Each line is a guess."
                 lines = [(line, None) for line in early[:8]]
-                self.mistake = _mistake("prints before it is asked", message, lines, 0)
+                self.mistake = _slip("prints before it is asked", message, lines, 0)
         return solver
 
     def look(self, match, games):
@@ -125,14 +126,14 @@ def _out_of_step(game, extra):
             f"The solver printed {text[:80]!r}, which is taken for a guess. "
             "Print one letter a turn, and send everything else to standard error."
         )
-        return _mistake("prints more than guesses", message, lines, at)
+        return _slip("prints more than guesses", message, lines, at)
     if _restarts_on_opening_miss(game):
         message = (
             f"The solver took an opening miss for a new word, and guessed {game.guesses[0]!r} "
             "again. A miss leaves the board as it was, even when it is all underscores: "
             f"a new word comes only after a win or the {rules.MISSES}th miss."
         )
-        return _mistake("takes an opening miss for a new word", message, lines, 3)
+        return _slip("takes an opening miss for a new word", message, lines, 3)
     ending = "completes the word" if game.won else f"follows the {rules.MISSES}th miss"
     if len(extra) == 1:
         label = "answers the final board"
@@ -143,7 +144,7 @@ def _out_of_step(game, extra):
     else:
         label = "sends several guesses a turn"
         message = "The solver sent more guesses than it was sent boards. Send one for each board."
-    return _mistake(label, message, lines, len(_exchange(game)))
+    return _slip(label, message, lines, len(_exchange(game)))
 
 
 def _left_over(lines):
@@ -155,7 +156,7 @@ def _left_over(lines):
         f"The solver sent {count:,} more guesses than it was asked for. The board that completes "
         f"a word or follows the {rules.MISSES}th miss takes no reply."
     )
-    return _mistake("answers the final board", message, [], None)
+    return _slip("answers the final board", message, [], None)
 
 
 def _restarts_on_opening_miss(game):
@@ -230,6 +231,10 @@ def _ignored_end():
 def _mistake(label, message, lines, line, rule="protocol"):
     transcript = [{"printed": printed[:200], "typed": typed} for printed, typed in lines]
     return {"rule": rule, "label": label, "message": message, "lines": transcript, "line": line}
+
+
+def _slip(label, message, lines, line):
+    return {**_mistake(label, message, lines, line), "out_of_step": True}
 
 
 def _exchange(game):

@@ -23,7 +23,7 @@ referee:
     .c: {build: [cc, -O2, -w, -o, solver, solver.c, -lm], run: [./solver]}
     .cc: {build: [c++, -O2, -w, -o, solver, solver.cc], run: [./solver]}
     .cpp: {build: [c++, -O2, -w, -o, solver, solver.cpp], run: [./solver]}
-    .go: {build: [go, build, -o, solver, solver.go], run: [./solver]}
+    .go: {build: [go, build, -o, solver, solver.go], probe: [go, list, fmt], run: [./solver]}
     .java: {run: [java, -Xmx256m, -XX:+UseSerialGC, solver.java]}
     .js: {run: [node, solver.js]}
     .lua: {run: [lua, solver.lua]}
@@ -31,7 +31,7 @@ referee:
     .php: {run: [php, solver.php]}
     .pl: {run: [perl, solver.pl]}
     .rb: {run: [ruby, solver.rb]}
-    .rs: {build: [rustc, -O, -o, solver, solver.rs], run: [./solver]}
+    .rs: {build: [rustc, -O, -o, solver, solver.rs], probe: [rustc, -V], run: [./solver]}
     .sh: {run: [bash, solver.sh]}
 
 limits:
@@ -62,7 +62,7 @@ rules:
     hint: Short and long words favour different letters, and so do the blanks beside each letter.
 
 examples:
-  - name: a win, then END
+  - name: win
     transcript: |
       <<______>>
       a
@@ -74,7 +74,7 @@ examples:
       b
       <<banana>>
       <<END>>
-  - name: a loss that opens with a miss, then the word end
+  - name: opening-miss-then-the-word-end
     transcript: |
       <<____>>
       e
@@ -99,7 +99,7 @@ examples:
       d
       <<end>>
       <<END>>
-  - name: repeating a hit is free, and all else that is no letter of the word misses
+  - name: odd-replies
     transcript: |
       <<___>>
       a

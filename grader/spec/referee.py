@@ -12,6 +12,8 @@ class Language(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
     run: tuple[str, ...]
     build: tuple[str, ...] = ()
+    # Run after a failed build. If this fails too, the compiler is at fault, not the program.
+    probe: tuple[str, ...] = ()
 
 
 class Rung(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

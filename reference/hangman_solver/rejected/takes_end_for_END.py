@@ -1,7 +1,7 @@
 # loses: protocol
 ORDERS = {
     2: "ofinastbehmpuydgrwcjklqvxz",
-    3: "pteowrnaydsbguimhlfcxkjvqz",
+    3: "ptedonwraysbguimhlfcxkjvqz",
     4: "eraltopsmnidhuckfbwgyvjxzq",
     5: "eprtsohlacnudigmywfbvkqxjz",
     6: "estaincdrloumyphgbfvwkxjqz",

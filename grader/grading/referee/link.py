@@ -1,0 +1,133 @@
+"""A confined program, as a referee's helpers see it."""
+
+import re
+import signal
+import time
+from collections import deque
+
+from grader.grading.referee import watch
+from grader.process.model import Limits, Turn
+from grader.process.piped import PipedProcess
+
+_MOST_UNREAD = 64
+_MOST_PARTING_LINES = 100_000
+
+
+class Ended(EOFError):
+    """`kind` is `exited` or `crashed`. The message follows the words "The program"."""
+
+    def __init__(self, kind: str, message: str) -> None:
+        super().__init__(message)
+        self.kind = kind
+
+
+class Stalled(TimeoutError):
+    """`kind` is `waiting`, or the limit that the program met."""
+
+    def __init__(self, kind: str, message: str) -> None:
+        super().__init__(message)
+        self.kind = kind
+
+
+class ResourceUsed(Exception):
+    """The watch ended the program. The message says what the program did."""
+
+
+class LookedTooLong(Exception):
+    """A limit was met while no reply was due. The program may merely wait in an unknown way."""
+
+
+class Link:
+    def __init__(
+        self, process: PipedProcess, limits: Limits, reply_seconds: float, *, look: bool
+    ) -> None:
+        self._process = process
+        self._limits = limits
+        self._reply_seconds = reply_seconds
+        self._look = look and process.detects_waiting
+        self._backlog: deque[str] = deque()
+        self._end: Turn | None = None
+        self.send = process.send
+
+    def receive(self) -> str:
+        """The next line. Raises EOFError if the program has ended, TimeoutError if it stalls."""
+        if self._backlog:
+            return self._backlog.popleft()
+        got = self._end or self._process.read_line(self._reply_seconds)
+        if isinstance(got, str):
+            return got
+        self._note(got)
+        if self._backlog:
+            return self._backlog.popleft()
+        raise self._breakdown(got)
+
+    def unread(self) -> list[str]:
+        """The lines that `receive` would give without anything more being sent."""
+        if self._look and not self._end:
+            began = time.monotonic()
+            turn = self._read_ahead(_MOST_UNREAD)
+            # A program that polls for input is known to be waiting only once the limit is up.
+            self._look = time.monotonic() - began < self._limits.wall_seconds
+            if turn and turn.limit in ("cpu", "wall"):
+                raise LookedTooLong
+        return list(self._backlog)
+
+    def exits(self) -> bool:
+        """Whether the program now ends by itself. What it prints first is left `unread`."""
+        turn = self._end or self._read_ahead(_MOST_PARTING_LINES)
+        self._look = False
+        return turn is not None and turn.status is not None and turn.limit is None
+
+    def close(self) -> None:
+        self._process.close()
+
+    def _read_ahead(self, most: int) -> Turn | None:
+        while len(self._backlog) < most:
+            got = self._process.read_line(self._reply_seconds)
+            if not isinstance(got, str):
+                self._note(got)
+                return got
+            self._backlog.append(got)
+        return None
+
+    def _note(self, turn: Turn) -> None:
+        if turn.waiting or self._end:
+            return
+        self._end = turn
+        if turn.status == watch.STATUS and watch.MARK in self._process.stderr:
+            raise ResourceUsed(self._process.stderr.rpartition(watch.MARK)[2].strip())
+        if turn.output and turn.limit is None:
+            self._backlog.append(turn.output)
+
+    def _breakdown(self, turn: Turn) -> Ended | Stalled:
+        if turn.waiting and turn.output:
+            return Stalled("waiting", f"sent {turn.output[:80]!r} with no newline, then waited")
+        if turn.waiting:
+            return Stalled("waiting", "waited for input when its reply was due")
+        if turn.limit:
+            return Stalled(turn.limit, self._describe_limit(turn.limit))
+        if not turn.status:
+            return Ended("exited", "exited")
+        return Ended("crashed", f"crashed ({_cause(turn.status, self._process.stderr)})")
+
+    def _describe_limit(self, limit: str) -> str:
+        limits = self._limits
+        return {
+            "cpu": f"used more processor time than {self._reply_seconds:g} seconds for one reply "
+            f"or {limits.cpu_seconds:g} in all",
+            "wall": f"sent no line for {limits.wall_seconds:g} seconds (does it flush?)",
+            "memory": f"used more than {limits.memory_mb:,} MB of memory",
+            "output": f"printed a line of more than {limits.output_kb:,} KB",
+        }.get(limit, f"went over the limit on {limit}")
+
+
+def _cause(status: int, stderr: str) -> str:
+    lines = [line.strip() for line in stderr.splitlines() if line.strip()]
+    if not lines:
+        known = -status in signal.valid_signals()
+        return (known and signal.strsignal(-status)) or f"exit status {status}"
+    errors = [line for line in lines if re.search(r"(Error|Exception)\b", line)]
+    said = (errors or lines)[-1][:200]
+    # Python names the entry's own files by relative paths, unlike the library's and the watch's.
+    places = re.findall(r'File "([^"/<]+)", line (\d+)', stderr)
+    return "{}, line {}: {}".format(*places[-1], said) if places else said

@@ -1,0 +1,110 @@
+"""Runs a Python entry, and ends it when it reaches for something outside its own source.
+
+This file's text is given to `python -c`, followed by the word list's name and the entry's file, so
+it imports nothing of ours. It tells an honest author about a broken rule, even from packed code.
+It keeps nobody in: that is the sandbox's job.
+"""
+
+import os
+import sys
+from types import FrameType
+from typing import Any
+
+STATUS = 86
+MARK = "\nexternal resource: "
+OUTSIDE = ("/usr/share/", "/usr/dict", "/dev/tcp/", "/dev/udp/", "http://", "https://")
+
+_ENGLISH_MODULES = ("this", "pydoc", "pydoc_data", "nltk")
+_NETWORK_EVENTS = ("socket.connect", "socket.getaddrinfo", "socket.gethostbyname", "socket.sendto")
+_COMMAND_EVENTS = ("subprocess.Popen", "os.system", "os.exec", "os.posix_spawn")
+_FILE_EVENTS = ("open", "os.listdir", "os.scandir")
+_EVENTS = frozenset(("import", "compile", *_NETWORK_EVENTS, *_COMMAND_EVENTS, *_FILE_EVENTS))
+# These read the runtime's files for reasons of their own.
+_READERS = ("importlib._bootstrap", "_frozen_importlib", "zipimport", "traceback", "warnings")
+_LIBRARY = (os.path.dirname(os.__file__), "<frozen ")
+
+
+def _asked_by_entry() -> bool:
+    frame: FrameType | None = sys._getframe()
+    while frame is not None:
+        if str(frame.f_globals.get("__name__")).startswith(_READERS):
+            return False
+        if frame.f_globals is not globals() and not frame.f_code.co_filename.startswith(_LIBRARY):
+            return True
+        frame = frame.f_back
+    return False
+
+
+def _is_outside(path: str, flags: int, folders: tuple[str, ...]) -> bool:
+    real = os.path.realpath(path)
+    if flags & os.O_WRONLY:
+        return False
+    if (real + os.sep).startswith(folders):
+        return not (flags & os.O_CREAT or os.path.exists(real))
+    return not real.startswith(("/dev/", "/proc/", "/sys/"))
+
+
+def _reads_documentation(source: object) -> bool:
+    if not isinstance(source, bytes) or b"__doc__" not in source:
+        return False
+    import ast
+
+    try:
+        nodes = list(ast.walk(ast.parse(source)))
+    except (SyntaxError, ValueError):
+        return False
+    # An entry may keep its packed data in a documentation string of its own.
+    own = {node.name for node in nodes if isinstance(node, ast.FunctionDef | ast.ClassDef)}
+    return any(
+        isinstance(node, ast.Attribute)
+        and node.attr == "__doc__"
+        and getattr(node.value, "id", None) not in own
+        for node in nodes
+    )
+
+
+def _offence(event: str, args: tuple[Any, ...], words: str, folders: tuple[str, ...]) -> str:
+    if event == "compile":
+        is_entry = not str(args[1]).startswith(_LIBRARY)
+        return "reads documentation strings" if is_entry and _reads_documentation(args[0]) else ""
+    if event == "import":
+        return f"imports {args[0]}" if args[0].partition(".")[0] in _ENGLISH_MODULES else ""
+    if event in _NETWORK_EVENTS:
+        return "uses the network"
+    if event in _COMMAND_EVENTS:
+        named = [text for text in (words, *OUTSIDE) if text in str(args[:2])]
+        return f"runs a command that names {named[0]}" if named else ""
+    if args[0] is None or isinstance(args[0], int) or not _asked_by_entry():
+        return ""
+    path = os.fsdecode(args[0])
+    return f"opens {path}" if _is_outside(path, args[2] if event == "open" else 0, folders) else ""
+
+
+def main() -> None:
+    import runpy
+
+    words = sys.argv[1]
+    del sys.argv[:2]
+    own = (os.getcwd(), os.environ.get("TMPDIR") or os.getcwd())
+    folders = tuple(os.path.realpath(folder) + os.sep for folder in own)
+    busy = False
+
+    def audit(event: str, args: tuple[Any, ...]) -> None:
+        nonlocal busy
+        if event not in _EVENTS or busy:
+            return
+        busy = True
+        try:
+            offence = _offence(event, args, words, folders)
+        finally:
+            busy = False
+        if offence:
+            os.write(2, f"{MARK}{offence[:200]}\n".encode(errors="replace"))
+            os._exit(STATUS)
+
+    sys.addaudithook(audit)
+    runpy.run_path(sys.argv[0], run_name="__main__")
+
+
+if __name__ == "__main__":
+    main()
