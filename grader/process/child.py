@@ -19,6 +19,7 @@ class Order(Struct, frozen=True, kw_only=True):
     environment: dict[str, str] = {}
     # Pairs of a name in the `resource` module and a value.
     limits: list[tuple[str, int]] = []
+    niceness: int = 0
     filter: bytes = b""
     descriptor_3: bytes = b""
 

@@ -89,6 +89,8 @@ class KeptChild:
         self.pid = 0
         self.ending: Ending | None = None
         self.errors = b""
+        # Descriptors that others have opened on this process, to be closed with it.
+        self.held: list[int] = []
         self._keeper = keeper
         self._wire = wire
         self._folder = ""
@@ -185,10 +187,18 @@ class KeptChild:
         stdin, stdout = os.fstat(self._wire.far[0]), os.fstat(self._wire.far[1])
         return (stdin.st_dev, stdin.st_ino), (stdout.st_dev, stdout.st_ino)
 
+    def kill(self) -> None:
+        # Once its end has been reported, the process id may be somebody else's.
+        if self.pid and self.ending is None and not wait_readable([self._channel.fileno()], 0):
+            with suppress(OSError):
+                os.killpg(self.pid, signal.SIGKILL)
+
     def close(self) -> None:
         if self not in self._keeper.children:
             return
         if self.pid:
+            # The keeper would do this too, but a fork bomb may keep it from a core.
+            self.kill()
             self._keeper.request(protocol.RELEASE, self.pid)
             # The keeper closes the channel when nothing of the run is left.
             while self.ending is None and self._read_channel():
@@ -200,3 +210,5 @@ class KeptChild:
         self._input_open = False
         self._channel.close()
         self._wire.close()
+        while self.held:
+            os.close(self.held.pop())

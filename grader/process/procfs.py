@@ -15,6 +15,7 @@ from typing import Literal
 from grader.process import syscalls
 from grader.process.child import Usage
 from grader.process.forking import KeptChild
+from grader.process.model import Limits
 
 # `timed`: it listens for input, but will also wake by itself, perhaps to print more.
 Wait = Literal["blocked", "timed"]
@@ -62,23 +63,19 @@ def tasks_on_machine() -> int:
 
 
 class Inspector:
-    def __init__(self, child: KeptChild, memory_limit: int) -> None:
+    def __init__(self, child: KeptChild, limits: Limits) -> None:
         self._child = child
         self._pid = child.pid
-        self._memory_limit = memory_limit
+        self._limits = limits
         self._input, self._output = child.stream_ids()
         self._own_ticks: dict[int, int] = {}
-        self._held: list[int] = []
+        self._held = child.held
         # Whether the run was seen to have more than one thread or process.
         self.crowded = False
         # Kept open because they are read at every turn.
         with suppress(OSError):
             for name in "stat", "syscall":
                 self._held.append(os.open(f"/proc/{self._pid}/{name}", os.O_RDONLY))
-
-    def close(self) -> None:
-        while self._held:
-            os.close(self._held.pop())
 
     def _processes(self) -> list[int]:
         members = []
@@ -180,13 +177,16 @@ class Inspector:
             return 1024 * kilobytes
 
         rough = total(_HELD_KB, "status")
-        if rough <= self._memory_limit or len(processes) == 1:
+        if rough <= self._limits.memory_mb * 2**20 or len(processes) == 1:
             return rough
         # Forks share pages. Counting each page once is slow, so it is done only when it matters.
         return total(_SHARE_KB, "smaps_rollup") or rough
 
     def usage(self) -> Usage:
         processes = self._processes()
+        if len(processes) > self._limits.processes:
+            # A fork bomb grows while we look, so look no further.
+            return Usage(cpu_seconds=0, memory_bytes=0, tasks=len(processes), busy=True)
         ticks = tasks = 0
         states: set[bytes] = set()
         deleted: dict[int, int] = {}

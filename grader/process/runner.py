@@ -16,7 +16,7 @@ from grader.process.inside import tidy
 from grader.process.model import BuildError, Launch, Limits, Program, RunOptions, Session
 from grader.process.piped import PipedProcess
 from grader.process.session import Dialogue
-from grader.process.watch import MEGABYTE, Watch, resource_limits
+from grader.process.watch import Watch, resource_limits
 
 if TYPE_CHECKING:
     from grader.process.forking import Keeper, KeptChild
@@ -168,7 +168,10 @@ class Runner:
                 command = [stdbuf, "-o0", *command] if stdbuf else command
         hash_seed = 1 + launch.seed % (2**32 - 1) if launch.cold or not dialogue else 0
         machine = guard.seccomp or ""
+        # Root has no RLIMIT_NPROC, so the watch must be able to outrun a compiled fork bomb.
+        gives_way = not is_python and hasattr(os, "getuid") and os.getuid() == 0
         order = Order(
+            niceness=10 if gives_way else 0,
             command=guard.wrap(self._readable, folder) + command,
             environment={"PYTHONHASHSEED": str(hash_seed)},
             limits=self._resource_limits(launch.limits, is_python),
@@ -196,7 +199,7 @@ class Runner:
         if self._inspects:
             from grader.process.procfs import Inspector
 
-            inspector = Inspector(cast("KeptChild", child), launch.limits.memory_mb * MEGABYTE)
+            inspector = Inspector(cast("KeptChild", child), launch.limits)
             return Watch(child, inspector, launch.limits, laid), inspector
         from grader.process.census import Census
 

@@ -41,6 +41,4 @@ class Running:
     def close(self) -> None:
         """End the program and all that it started, and remove its folder."""
         self._last = self._last or Turn(output="", status=KILLED)
-        if self._inspector:
-            self._inspector.close()
         self._child.close()

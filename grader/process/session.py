@@ -94,7 +94,10 @@ class Dialogue(Running):
             output, limit = output[: self._room], "output"
         self._room -= len(output)
         if self._echo:
-            output = output.replace(b"\r\n", b"\n").removeprefix(self._echo)
+            output = output.replace(b"\r\n", b"\n")
+            before, _, after = output.partition(self._echo)
+            if not re.sub(_ESCAPE, "", self._text(before)):
+                output = before + after
         if limit or self._child.ending:
             return self._finish(output, limit)
         return Turn(output=self._text(output), waiting=True)

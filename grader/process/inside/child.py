@@ -62,6 +62,7 @@ def _set_limits(limits: list[tuple[str, int]]) -> None:
 def _execute(order: dict[str, Any]) -> NoReturn:
     for number in _signal.SIGPIPE, _signal.SIGXFSZ:
         _signal.signal(number, _signal.SIG_DFL)
+    os.nice(order["niceness"])
     if order["filter"]:
         kernel.install_filter(order["filter"])
     if order["descriptor_3"]:
@@ -95,7 +96,8 @@ def become_program(
     channel, *streams = fds
     try:
         _signal.set_wakeup_fd(-1)
-        _signal.signal(_signal.SIGCHLD, _signal.SIG_DFL)
+        for number in _signal.SIGCHLD, _signal.SIGTERM:
+            _signal.signal(number, _signal.SIG_DFL)
         os.chdir(slot.folder)
         os.environ["HOME"] = os.environ["TMPDIR"] = slot.folder
         _confine(settings, slot.ruleset, _take_streams(streams))

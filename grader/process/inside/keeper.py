@@ -150,9 +150,10 @@ def _warm_up(settings: dict[str, Any]) -> None:
 
 def _watch_signals() -> int:
     """Returns a descriptor that becomes readable when a child ends."""
-    for number in _signal.SIGHUP, _signal.SIGQUIT, _signal.SIGTERM:
+    for number in _signal.SIGHUP, _signal.SIGQUIT:
         _signal.signal(number, _signal.SIG_DFL)
-    _signal.signal(_signal.SIGINT, _signal.default_int_handler)
+    for number in _signal.SIGINT, _signal.SIGTERM:
+        _signal.signal(number, _signal.default_int_handler)
     _signal.pthread_sigmask(_signal.SIG_SETMASK, [])
     reader, writer = os.pipe()
     os.set_blocking(writer, False)
