@@ -10,6 +10,7 @@ import uuid
 from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import distributed
@@ -22,7 +23,10 @@ CONNECT_SECONDS = 10.0
 # Long enough for a machine to restart, after the last worker has gone.
 OUTAGE_SECONDS = 120.0
 _RECOUNT_SECONDS = 1.0
-_INSTALL_ADVICE = "Install this version of dialogue-grader on the scheduler and on every worker."
+_INSTALL_ADVICE = "Install this version of dialogue-grader on every worker."
+# A task that held our function itself would crash, at each restart, any Dask worker that lacks
+# the package. Looked up by name, it only raises there, and the scheduler needs nothing of ours.
+_TASK = f"__import__('importlib').import_module('{remote.__name__}').run_job(*arguments)"
 
 
 class Cluster:
@@ -65,10 +69,9 @@ class Cluster:
         return self._slots
 
     def submit(self, job: bytes) -> Future[Any]:
+        task = partial(eval, _TASK, {"arguments": (self._run_id, self._greeting, job)})
         with self._connected():
-            future: Future[Any] = self._executor.submit(
-                remote.run_job, self._run_id, self._greeting, job
-            )
+            future: Future[Any] = self._executor.submit(task)
         return future
 
     def collect(self, finished: Future[Any]) -> Reply:
@@ -78,7 +81,7 @@ class Cluster:
         if isinstance(error, distributed.KilledWorker):
             return "failed", "Every Dask worker that took this job died."
         if error is not None:
-            raise GraderError(f"The cluster cannot run a job ({error}). {_INSTALL_ADVICE}")
+            raise GraderError(f"A worker cannot grade ({error}). {_INSTALL_ADVICE}")
         return _unless_refused(*finished.result())
 
     @contextmanager
