@@ -4,6 +4,7 @@ import os
 import signal
 import socket
 import subprocess
+import sys
 from array import array
 from collections.abc import Mapping
 from contextlib import suppress
@@ -96,10 +97,12 @@ class KeptChild:
         self._folder = ""
         self._unsent = b""
         self._input_open = True
-        self._channel, theirs = socket.socketpair()
+        self._channel, self._far_channel = socket.socketpair()
         keeper.children.add(self)
-        with theirs:
-            keeper.request(protocol.FORK, fds=(theirs.fileno(), *wire.far))
+        keeper.request(protocol.FORK, fds=(self._far_channel.fileno(), *wire.far))
+        # macOS may lose a descriptor that is closed while on its way.
+        if sys.platform != "darwin":
+            self._far_channel.close()
         self._watched = [wire.output, self._channel.fileno()]
         if wire.errors:
             self._watched.append(wire.errors)
@@ -108,6 +111,9 @@ class KeptChild:
     def folder(self) -> str:
         """Waits until the child is ready."""
         if not self._folder:
+            while not wait_readable([self._channel.fileno()], 1):
+                self._keeper.check_alive()
+            self._far_channel.close()
             greeting = self._read_channel()
             try:
                 self.pid, slot = map(int, greeting.partition(b"\n")[0].split())
@@ -209,6 +215,7 @@ class KeptChild:
         self._keeper.children.discard(self)
         self._input_open = False
         self._channel.close()
+        self._far_channel.close()
         self._wire.close()
         while self.held:
             os.close(self.held.pop())

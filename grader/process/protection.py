@@ -40,19 +40,21 @@ class Protection(Struct, frozen=True, kw_only=True):
             return {"files": "Landlock, seccomp", "environment": "Landlock", **guards}
         return guards
 
-    def wrap(self, readable: Sequence[str], folder: str) -> list[str]:
+    def wrap(self, readable: Sequence[str], hidden: Sequence[str], folder: str) -> list[str]:
         """The words to put before a command."""
         if self.wrapper is None:
             return []
         if self.wrapper == wrappers.SANDBOX_EXEC:
-            return wrappers.sandbox_exec(readable, folder)
-        return wrappers.bubblewrap(self.wrapper, readable, folder, filtered=bool(self.seccomp))
+            return wrappers.sandbox_exec(readable, hidden, folder)
+        return wrappers.bubblewrap(
+            self.wrapper, readable, hidden, folder, filtered=bool(self.seccomp)
+        )
 
 
 def _wrapper_works(wrapper: str) -> bool:
     with tempfile.TemporaryDirectory() as folder:
         command = Protection(wrapper=wrapper).wrap(
-            runtime.readable([], []), os.path.realpath(folder)
+            runtime.readable([], []), runtime.hidden(), os.path.realpath(folder)
         )
         try:
             trial = subprocess.run(

@@ -76,6 +76,7 @@ class Runner:
         tools = list(self._tools.values()) or ([] if self._is_python else ["/bin/sh"])
         self._task_ceiling = 0
         self._readable: list[str] = []
+        self._hidden = runtime.hidden(all_packages=not program.libraries)
         if keeper:
             self._readable = [*runtime.readable(tools, self._libraries), f"{self._base}/bin"]
             keeper.configure(self._keeper_settings())
@@ -131,7 +132,7 @@ class Runner:
             "preload": [],
         }
         if guard.landlock_abi:
-            settings["allowed"] = runtime.allow_list(self._readable, self._libraries)
+            settings["allowed"] = runtime.allow_list(self._readable, self._hidden, self._libraries)
         if guard.seccomp and not guard.wrapper:
             unscoped = guard.landlock_abi < protection.LANDLOCK_SCOPES_SIGNALS
             settings["filter"] = seccomp.common(guard.seccomp)
@@ -172,7 +173,7 @@ class Runner:
         gives_way = not is_python and hasattr(os, "getuid") and os.getuid() == 0
         order = Order(
             niceness=10 if gives_way else 0,
-            command=guard.wrap(self._readable, folder) + command,
+            command=guard.wrap(self._readable, self._hidden, folder) + command,
             environment={"PYTHONHASHSEED": str(hash_seed)},
             limits=self._resource_limits(launch.limits, is_python),
         )

@@ -106,10 +106,11 @@ def readable(tools: Iterable[str], libraries: Iterable[str]) -> list[str]:
     return [path for path in dict.fromkeys(paths) if os.path.exists(path)]
 
 
-def hidden() -> list[str]:
+def hidden(*, all_packages: bool = False) -> list[str]:
     """Off limits even inside a readable folder: any copy of the grader, and word lists."""
     sites = site.getsitepackages([sys.prefix, sys.base_prefix, "/usr", "/usr/local"])
-    copies = [os.path.join(folder, "grader") for folder in sites]
+    sites = [folder for folder in sites if folder.endswith("-packages")]
+    copies = sites if all_packages else [os.path.join(folder, "grader") for folder in sites]
     paths = [os.path.dirname(_PROCESS_FOLDER), *copies, "/usr/share/dict"]
     return sorted({os.path.realpath(path) for path in paths if os.path.exists(path)})
 
@@ -118,9 +119,10 @@ def is_within(path: str, folder: str) -> bool:
     return path.startswith(folder + os.sep)
 
 
-def allow_list(paths: Iterable[str], libraries: Iterable[str]) -> list[tuple[str, Access]]:
+def allow_list(
+    paths: Iterable[str], off_limits: list[str], libraries: Iterable[str]
+) -> list[tuple[str, Access]]:
     """Landlock can only allow, so a folder that holds a hidden one is allowed entry by entry."""
-    off_limits = hidden()
     imported_from = {_STANDARD_LIBRARY, *libraries}
 
     def rules(path: str) -> Iterator[tuple[str, Access]]:

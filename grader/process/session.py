@@ -49,10 +49,13 @@ class Dialogue(Running):
         self._watch.begin_turn()
         pause = _FIRST_PAUSE
         while True:
-            pause = _PAUSE_AFTER_OUTPUT if self._gather(pause) else min(2 * pause, SAMPLE_SECONDS)
+            printed = self._gather(pause)
+            pause = _PAUSE_AFTER_OUTPUT if printed else min(2 * pause, SAMPLE_SECONDS)
             if self._child.ending or len(self._output) > self._room:
                 return self._end_turn(None)
-            if self._is_waiting(prompts):
+            # More usually follows a whole line, so the costly look can wait for the next pause.
+            in_mid_flow = printed and self._inspector and self._output.endswith(b"\n")
+            if not in_mid_flow and self._is_waiting(prompts):
                 crowded = self._inspector is not None and self._inspector.crowded
                 return self._end_turn(self._watch.check(now=crowded))
             if limit := self._watch.check():

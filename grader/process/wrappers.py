@@ -19,17 +19,19 @@ _PROFILE = """(version 1)
 """
 
 
-def _layers(readable: Sequence[str]) -> list[tuple[str, bool]]:
+def _layers(readable: Sequence[str], hidden: Sequence[str]) -> list[tuple[str, bool]]:
     """Each path and whether it may be read, outermost first, so that the innermost decides."""
     real = {os.path.realpath(path) for path in readable}
-    covered = [path for path in runtime.hidden() if any(runtime.is_within(path, r) for r in real)]
+    covered = [path for path in hidden if any(runtime.is_within(path, r) for r in real)]
     return sorted([(path, True) for path in real] + [(path, False) for path in covered])
 
 
-def bubblewrap(program: str, readable: Sequence[str], folder: str, *, filtered: bool) -> list[str]:
+def bubblewrap(
+    program: str, readable: Sequence[str], hidden: Sequence[str], folder: str, *, filtered: bool
+) -> list[str]:
     """If `filtered`, it reads a seccomp filter from descriptor 3."""
     command = [program, "--unshare-all", "--die-with-parent", "--cap-drop", "ALL", "--dev", "/dev"]
-    layers = _layers(readable)
+    layers = _layers(readable, hidden)
     for path, allowed in layers:
         command += ["--ro-bind", path, path] if allowed else ["--tmpfs", path]
     for path in readable:
@@ -41,14 +43,14 @@ def bubblewrap(program: str, readable: Sequence[str], folder: str, *, filtered: 
     return [*command, *(["--seccomp", "3"] if filtered else []), "--"]
 
 
-def sandbox_exec(readable: Sequence[str], folder: str) -> list[str]:
+def sandbox_exec(readable: Sequence[str], hidden: Sequence[str], folder: str) -> list[str]:
     def quoted(path: str) -> str:
         return json.dumps(path, ensure_ascii=False)
 
     reading = "file-read* file-map-executable"
     rules = [
         f"({'allow' if allowed else 'deny'} {reading} (subpath {quoted(path)}))"
-        for path, allowed in _layers(readable)
+        for path, allowed in _layers(readable, hidden)
     ]
     rules += [f"(allow file-read* file-write-data (literal {quoted(d)}))" for d in runtime.DEVICES]
     rules.append(f"(allow {reading} file-write* (subpath {quoted(folder)}))")

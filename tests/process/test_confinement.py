@@ -188,6 +188,13 @@ def test_a_run_leaves_nothing_for_a_later_one(bench):
     assert outputs.pop().startswith("['program.py'] False")
 
 
+def test_no_descriptor_of_the_keepers_is_inherited(bench):
+    source = "import os\ninput([fd for fd in range(256) if os.path.exists(f'/proc/self/fd/{fd}')])"
+    with bench.open(source) as runner:
+        sessions = [runner.start(bench.launch()) for _ in range(40)]
+        assert {session.read_turn().output for session in sessions} == {"[0, 1, 2, 63]"}
+
+
 def test_root_keeps_no_capability(bench, runner):
     source = """
         import ctypes, struct

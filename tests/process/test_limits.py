@@ -28,7 +28,8 @@ RUNAWAYS = {
         {"processes": 8},
     ),
     "threads": (
-        "from threading import *\nfor _ in range(30): Thread(target=Event().wait, args=[30]).start()",
+        "from threading import *\n"
+        "for _ in range(30): Thread(target=Event().wait, args=[30]).start()",
         "processes",
         {"processes": 8},
     ),

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from grader.errors import GraderError
-from grader.process import runtime, wrappers
+from grader.process import wrappers
 
 GRADER = r"""
 import os, sys
@@ -66,9 +66,9 @@ def test_a_runner_that_cannot_work_here_is_refused(bench, monkeypatch):
         bench.play("pass", runner="fork")
 
 
-def test_the_macos_profile_quotes_paths_and_lets_the_innermost_rule_decide(monkeypatch):
-    monkeypatch.setattr(runtime, "hidden", lambda: ["/site/grader"])
-    profile = wrappers.sandbox_exec(["/site/grader/process", "/site"], '/run/a "b"')[2]
+def test_the_macos_profile_quotes_paths_and_lets_the_innermost_rule_decide():
+    readable, hidden = ["/site/grader/process", "/site"], ["/site/grader"]
+    profile = wrappers.sandbox_exec(readable, hidden, '/run/a "b"')[2]
     rules = [(line.split()[0], line.split("subpath ")[-1]) for line in profile.splitlines()]
     assert [rule for rule in rules if "/site" in rule[1] or "/run" in rule[1]] == [
         ("(allow", '"/site"))'),

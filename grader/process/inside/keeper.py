@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 _signal = __import__("_signal")
 # Each run adds its terminal to its slot's rules, so a slot is not used for ever.
 _RUNS_IN_A_SLOT = 64
-_PARENT_CHECK_MS = 500
+_PARENT_CHECK_SECONDS = 0.5
 
 
 class Slot:
@@ -164,12 +164,10 @@ def _watch_signals() -> int:
 
 def _serve(keeper: _Keeper, control: _socket.socket, grader: int) -> None:
     alarm = _watch_signals()
-    events = select.poll()
-    events.register(alarm, select.POLLIN)
-    events.register(control, select.POLLIN)
+    watched = alarm, control.fileno()
     # A fork of the grader may hold the socket open after the grader has gone.
     while os.getppid() == grader:
-        for fd, _ in events.poll(_PARENT_CHECK_MS):
+        for fd in select.select(watched, (), (), _PARENT_CHECK_SECONDS)[0]:
             if fd == alarm:
                 os.read(alarm, 4096)
                 keeper.collect_ended()

@@ -186,9 +186,9 @@ def shut_down(status: int, warm_modules: int) -> int:
     atexit._run_exitfuncs()
     flushed = _flush()
     sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
-    sys.modules.pop("__main__", None)
     while len(sys.modules) > warm_modules:
         sys.modules.popitem()
+    sys.modules.pop("__main__", None)
     gc.collect()
     _flush()
     return status if flushed else 120
