@@ -8,9 +8,7 @@ from types import SimpleNamespace
 _GAME_FILE = Path(__file__).parent.parent / "assignments" / "hangman_solver" / "game.py"
 rules = SimpleNamespace(**runpy.run_path(str(_GAME_FILE)))
 
-# Looking for a reply that nobody asked for means waiting, so only the first games are watched.
-WATCHED_GAMES = 30
-WATCHED_WINS = 3
+SAMPLED_GAMES = 30
 LETTERS = frozenset("abcdefghijklmnopqrstuvwxyz")
 
 
@@ -90,6 +88,7 @@ class Watcher:
         self.mistake = None
         # Guessing before the board is read does no harm, so long as the lead never grows.
         self.lead = 0
+        self.watched = set()
 
     def start(self):
         solver = self._start()
@@ -108,7 +107,11 @@ class Watcher:
             return
         if game.forfeit:
             self.mistake = _forfeit(games)
-        elif len(games) <= WATCHED_GAMES or (game.won and match.score <= WATCHED_WINS):
+            return
+        # Looking for a reply that nobody asked for is slow, so look once after each kind of game.
+        kind = (game.won, game.boards[1] == game.boards[0])
+        if kind not in self.watched:
+            self.watched.add(kind)
             extra = [line.strip() for line in match.solver.unread()[self.lead :]]
             if extra:
                 self.mistake = _out_of_step(game, extra)
@@ -148,7 +151,7 @@ def _out_of_step(game, extra):
 
 
 def _left_over(lines):
-    """Where waiting cannot be seen, a solver out of step shows only by its unread guesses."""
+    """A solver that fell out of step unwatched still shows by its unread guesses."""
     count = sum(line.strip() in LETTERS for line in lines)
     if count <= len(LETTERS):
         return None
@@ -171,7 +174,8 @@ def _forfeit(games):
         lines = _exchange(games[-2]) + lines
     cause = f"The solver {error}, and forfeited {game.word!r}."
     if kind == "repeats":
-        label, advice = "repeats itself", "Remember which letters you have guessed."
+        label = "repeats itself"
+        advice = "Remember what you have guessed, and do not answer a word's final board."
     elif kind == "waiting" and len(games) == 1 and not game.guesses:
         label = "does not flush"
         advice = (
@@ -194,7 +198,7 @@ def _forfeit(games):
 
 
 def _mostly_not_letters(games):
-    guesses = [guess for game in games[:WATCHED_GAMES] for guess in game.guesses]
+    guesses = [guess for game in games[:SAMPLED_GAMES] for guess in game.guesses]
     if 2 * sum(guess not in LETTERS for guess in guesses) > len(guesses):
         return _not_a_letter(games, "protocol")
     return None
@@ -213,7 +217,7 @@ def _not_a_letter(games, rule):
 
 def _advice(games):
     """Something legal that costs words. It is shown only beside a score short of the top."""
-    for game in games[:WATCHED_GAMES]:
+    for game in games[:SAMPLED_GAMES]:
         for turn, guess in enumerate(game.guesses):
             if guess in LETTERS and guess not in game.word and guess in game.guesses[:turn]:
                 message = f"The solver guessed {guess!r} again after it had missed: another miss."

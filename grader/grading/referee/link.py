@@ -47,10 +47,13 @@ class Link:
         self._look = look and process.detects_waiting
         self._backlog: deque[str] = deque()
         self._end: Turn | None = None
-        self.send = process.send
+        # Lines go out together when something is next read, which wakes the program less often.
+        self._unsent: list[str] = []
+        self.send = self._unsent.append
 
     def receive(self) -> str:
         """The next line. Raises EOFError if the program has ended, TimeoutError if it stalls."""
+        self._flush()
         if self._backlog:
             return self._backlog.popleft()
         got = self._end or self._process.read_line(self._reply_seconds)
@@ -81,7 +84,13 @@ class Link:
     def close(self) -> None:
         self._process.close()
 
+    def _flush(self) -> None:
+        if self._unsent:
+            self._process.send("\n".join(self._unsent))
+            self._unsent.clear()
+
     def _read_ahead(self, most: int) -> Turn | None:
+        self._flush()
         while len(self._backlog) < most:
             got = self._process.read_line(self._reply_seconds)
             if not isinstance(got, str):

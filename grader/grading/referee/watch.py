@@ -5,10 +5,16 @@ it imports nothing of ours. It tells an honest author about a broken rule, even 
 It keeps nobody in: that is the sandbox's job.
 """
 
+from __future__ import annotations
+
 import os
 import sys
-from types import FrameType
-from typing import Any
+
+# Every run pays for this file's imports, and `typing` is a slow one.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import FrameType
+    from typing import Any
 
 STATUS = 86
 MARK = "\nexternal resource: "
@@ -80,9 +86,21 @@ def _offence(event: str, args: tuple[Any, ...], words: str, folders: tuple[str, 
     return f"opens {path}" if _is_outside(path, args[2] if event == "open" else 0, folders) else ""
 
 
-def main() -> None:
-    import runpy
+def _run(path: str) -> None:
+    with open(path, "rb") as file:
+        source = file.read()
+    if b"PK\x05\x06" in source:
+        # Python runs zip archives too, and that is one way to pack an entry.
+        import runpy
 
+        runpy.run_path(path, run_name="__main__")
+        return
+    module = sys.modules["__main__"] = type(sys)("__main__")
+    vars(module).update(__file__=path, __builtins__=sys.modules["builtins"])
+    exec(compile(source, path, "exec", dont_inherit=True), vars(module))
+
+
+def main() -> None:
     words = sys.argv[1]
     del sys.argv[:2]
     own = (os.getcwd(), os.environ.get("TMPDIR") or os.getcwd())
@@ -103,7 +121,7 @@ def main() -> None:
             os._exit(STATUS)
 
     sys.addaudithook(audit)
-    runpy.run_path(sys.argv[0], run_name="__main__")
+    _run(sys.argv[0])
 
 
 if __name__ == "__main__":

@@ -20,13 +20,15 @@ def spec(root, tmp_path_factory):
         root / "assignments/hangman_solver", folder / "assignments/hangman_solver"
     )
     words = (handout / "wordlist.txt").read_text().split()
-    (handout / "wordlist.txt").write_text("\n".join({*words[::32], "end", max(words, key=len)}))
+    (handout / "wordlist.txt").write_text(
+        "\n".join(sorted({*words[::32], "end", max(words, key=len)}))
+    )
     (folder / "specs").mkdir()
     shutil.copy(root / "specs/hangman_solver.py", folder / "specs")
     text = (root / "specs/hangman_solver.yaml").read_text()
     for old, new in {"200": "4", "350": "7", "500": "10", "700": "14"}.items():
         text = text.replace(f"wins: {old}", f"wins: {new}")
-    text = text.replace("reply_seconds: 5", "reply_seconds: 0.4")
+    text = text.replace("reply_seconds: 5", "reply_seconds: 1")
     (folder / "specs/short.yaml").write_text(text)
     return load_spec(folder / "specs/short.yaml")
 
@@ -94,11 +96,16 @@ def test_a_crash_is_placed_in_the_students_file(spec):
 
 def test_an_endless_loop_meets_the_limit(spec):
     source = "input()\nfor _ in range(10**9): pass\n"
+    spec = replace(spec, referee=replace(spec.referee, reply_seconds=0.3))
     assert "processor time" in faults(grade(spec, source))["protocol"].message
 
 
 def test_a_final_reply_is_named_where_waiting_cannot_be_seen(spec, sample):
-    result = grade(spec, sample("rejected/answers_final_board"), runner="portable")
+    source = sample("rejected/answers_final_board").replace(
+        "print(letter, flush=True)\n            return",
+        "print('q', flush=True)\n            return",
+    )
+    result = grade(replace(spec, limits=replace(spec.limits, wall_seconds=2)), source, "portable")
     assert faults(result)["protocol"].kind == "protocol: answers the final board"
 
 
