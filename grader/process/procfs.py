@@ -3,6 +3,7 @@
 A run is a session: its processes are those whose session id is that of its first process.
 """
 
+import math
 import os
 import re
 import stat
@@ -48,6 +49,15 @@ def _read(path: str, size: int = 16384, offset: int = 0) -> bytes:
 
 def _fields(line: bytes) -> list[bytes]:
     return line.rpartition(b") ")[2].split(None, _THREADS + 1)
+
+
+def _seconds(milliseconds: int) -> float:
+    return math.inf if milliseconds & 2**31 else (milliseconds & 0xFFFFFFFF) / 1000
+
+
+def _seconds_at(tid: str, address: int) -> float:
+    """The whole seconds of a timeout that was passed by address."""
+    return int.from_bytes(_read(f"/proc/{tid}/mem", 8, address), "little") if address else math.inf
 
 
 def can_inspect(pid: int) -> bool:
@@ -139,28 +149,30 @@ class Inspector:
         name = _call_names().get(number)
         arguments = [int(word, 16) for word in words]
         if name in ("read", "readv"):
-            fds, endless = [arguments[0]], True
+            fds, timeout = [arguments[0]], math.inf
         elif name in ("select", "pselect6") and arguments[1]:
             count = min(arguments[0] & 0xFFFFFFFF, _MOST_DESCRIPTORS)
             bits = _read(f"/proc/{tid}/mem", (count + 7) // 8, arguments[1])
             fds = [fd for fd in range(count) if bits[fd // 8] >> fd % 8 & 1]
-            endless = not arguments[4]
+            timeout = _seconds_at(tid, arguments[4])
         elif name in ("poll", "ppoll") and arguments[1]:
             table = _read(
                 f"/proc/{tid}/mem", 8 * min(arguments[1], _MOST_DESCRIPTORS), arguments[0]
             )
             entries = struct.iter_unpack("ihh", table)
             fds = [fd for fd, events, _ in entries if fd >= 0 and events & _READABLE]
-            endless = not arguments[2] if name == "ppoll" else bool(arguments[2] & 2**31)
+            timeout = _seconds_at(tid, arguments[2]) if name == "ppoll" else _seconds(arguments[2])
         elif name in ("epoll_wait", "epoll_pwait", "epoll_pwait2"):
             listed = _EPOLL_ENTRY.findall(_read(f"/proc/{tid}/fdinfo/{arguments[0]}"))
             fds = [int(fd) for fd, events in listed if int(events, 16) & _READABLE]
-            endless = not arguments[3] if name == "epoll_pwait2" else bool(arguments[3] & 2**31)
+            in_memory = name == "epoll_pwait2"
+            timeout = _seconds_at(tid, arguments[3]) if in_memory else _seconds(arguments[3])
         else:
             return None
         if not any(self._is_input(tid, fd) for fd in fds):
             return None
-        return "blocked" if endless else "timed"
+        # A timer beyond the wall limit, such as Node's for collecting garbage, is not waited for.
+        return "blocked" if timeout > self._limits.wall_seconds else "timed"
 
     @staticmethod
     def _open_files(pid: int) -> Iterator[os.stat_result]:

@@ -50,6 +50,7 @@ def test_reading_something_else_is_not_waiting(bench):
     [
         "select.select([0], [], [])",
         "select.select([0], [], [], 60)",
+        "while not select.select([0], [], [], 0.05)[0]: pass",
         "p = select.poll(); p.register(0); p.poll()",
         "p = select.epoll(); p.register(0, select.EPOLLIN); p.poll()",
     ],
@@ -57,6 +58,11 @@ def test_reading_something_else_is_not_waiting(bench):
 def test_other_ways_to_wait(bench, wait):
     source = f"import select\n{wait}\nprint(input())"
     assert bench.output(source, ["x"], wall_seconds=0.3) == "x\n"
+
+
+def test_a_short_timer_is_waited_for_but_a_distant_one_is_not(bench):
+    source = "from select import *\nselect([0], [], [], 0.1)\nprint(1)\nselect([0], [], [], 900)"
+    assert bench.play(source, wall_seconds=600) == [Turn(output="1\n", waiting=True)]
 
 
 @pytest.mark.parametrize("line", ["", "é✓", "x" * 999, "x" * 1000, "é" * 6000])
