@@ -62,6 +62,9 @@ class Child(Protocol):
     def receive(self, seconds: float) -> bytes:
         """Output, or nothing if the time passed or the program ended first."""
 
+    def receive_quickly(self) -> bytes:
+        """Output that comes within a moment. It is cheap because it attends to nothing else."""
+
     def transmit(self, data: bytes) -> None:
         """Never blocks, and never fails because of what the program did."""
 

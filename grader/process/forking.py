@@ -163,6 +163,9 @@ class KeptChild:
             self._watched.remove(wire.output)
         return data or b""
 
+    def receive_quickly(self) -> bytes:
+        return b"" if self._unsent else self._wire.read_quickly()
+
     def transmit(self, data: bytes) -> None:
         if not self._input_open:
             return

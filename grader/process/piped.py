@@ -47,6 +47,16 @@ class PipedProcess(Running):
         """
         if self._last:
             return self._last
+        if not self._unread and not self._watch.is_due():
+            # Nearly every answer is one short line that comes at once.
+            data = self._child.receive_quickly()
+            line, newline, rest = data.partition(b"\n")
+            if newline and not rest:
+                return line.decode(errors="replace").removesuffix("\r")
+            self._unread += data
+        return self._await_line(cpu_seconds)
+
+    def _await_line(self, cpu_seconds: float | None) -> str | Turn:
         child, unread = self._child, self._unread
         self._watch.begin_turn(cpu_seconds)
         pause = _FIRST_PAUSE

@@ -145,6 +145,9 @@ class PlainChild:
             return b""
         return arrival
 
+    def receive_quickly(self) -> bytes:
+        return b""
+
     def transmit(self, data: bytes) -> None:
         self._departures.put(data)
 

@@ -70,10 +70,13 @@ class Watch:
         self._turn_allowance = cpu_seconds
         self._cpu_limit = self.limits.cpu_seconds
 
+    def is_due(self) -> bool:
+        return monotonic() - self._sampled >= SAMPLE_SECONDS
+
     def check(self, *, now: bool = False) -> Limit | None:
-        moment = monotonic()
-        if not now and moment - self._sampled < SAMPLE_SECONDS:
+        if not now and not self.is_due():
             return None
+        moment = monotonic()
         gap = min(moment - max(self._sampled, self._turn_began), _LONGEST_GAP)
         self._sampled = moment
         usage, limits = self._meter.usage(), self.limits

@@ -6,6 +6,9 @@ import select
 from collections.abc import Sequence
 
 CHUNK = 65536
+# Small enough for Python's own allocator.
+_LINE_BYTES = 400
+_MOMENT_MS = 2
 
 
 def wait_readable(fds: Sequence[int], seconds: float) -> list[int]:
@@ -33,6 +36,9 @@ class Wire:
     def read(self) -> bytes | None:
         """Called when `output` is readable. None at the end of the stream."""
         return os.read(self.output, CHUNK) or None
+
+    def read_quickly(self) -> bytes:
+        return b""
 
     def write(self, data: bytes) -> int:
         return os.write(self.input, data)
@@ -69,3 +75,8 @@ class Pipes(Wire):
         self.far = stdin, stdout, stderr
         super().__init__(*self.far, self.input, self.output, self.errors or self.output)
         os.set_blocking(self.input, False)
+        self._output_events = select.poll()
+        self._output_events.register(self.output, select.POLLIN)
+
+    def read_quickly(self) -> bytes:
+        return os.read(self.output, _LINE_BYTES) if self._output_events.poll(_MOMENT_MS) else b""

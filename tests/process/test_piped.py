@@ -47,6 +47,15 @@ def test_one_call_has_its_own_cpu_limit(piped):
         assert process.read_line(cpu_seconds=0.1).limit == "cpu"
 
 
+def test_quick_answers_do_not_escape_the_limits(piped):
+    with piped("while True: print(input(), flush=True)", cpu_seconds=0.05) as process:
+        for _ in range(10**6):
+            process.send("x")
+            if (reply := process.read_line()) != "x":
+                break
+        assert reply.limit == "cpu"
+
+
 def test_an_endless_line_is_cut(piped):
     with piped("print('x' * 10**6)", output_kb=1) as process:
         assert process.read_line() == Turn(output="x" * 1024, status=-9, limit="output")
