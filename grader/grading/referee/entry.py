@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from grader.errors import SpecError
 from grader.grading.referee import source
+from grader.grading.submission import find_program
 from grader.process.model import Program
 from grader.spec.model import Spec
 from grader.spec.referee import Language, Referee
@@ -124,14 +125,14 @@ def _choose_program(spec: Spec, files: Mapping[str, bytes]) -> str:
         if PurePosixPath(name).name == spec.file
     ]
     names = [name for name in names if files[name].split() not in starters] or names
+    own_language = {name: files[name] for name in names if _suffix(name) == _suffix(spec.file)}
     for wanted in (stem, "main"):
-        named = [name for name in names if PurePosixPath(name).name.lower().startswith(wanted)]
+        named = [name for name in names if PurePosixPath(name).stem.lower() == wanted]
         if named:
-            # Nearest the top, then plainest: solver.py before solver (1).py or old/solver.py.
-            return min(
-                named,
-                key=lambda name: (name.count("/"), len(name.partition(".")[0]), name != spec.file),
-            )
+            return min(named, key=lambda name: (name.count("/"), name not in own_language, name))
+        found = find_program(spec, own_language)
+        if found and wanted in PurePosixPath(found.handed_in_as).name.lower():
+            return found.handed_in_as
     few = names if len(names) <= 16 else []
     imported = {module for name in few for module in _modules(spec, name, files)}
     roots = [name for name in names if name not in imported]

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from grader.errors import GraderError
 from grader.grading.referee import check_examples, judge
+from grader.grading.referee.entry import find_entry
 from grader.process.model import RunOptions
 from grader.spec.catalog import find_spec
 from grader.spec.load import load_spec
@@ -152,6 +153,20 @@ def test_a_whole_working_folder_may_be_handed_in(spec, right):
     result = grade(spec, files)
     assert result.score == result.max_score
     assert result.graded_files == {"solver.py": "My Solver (1).PY"}
+
+
+@pytest.mark.parametrize(
+    ("names", "chosen"),
+    [
+        ("solver.c solver_maker.py", "solver.c"),
+        ("old/solver.py solver.py test_solver.py", "solver.py"),
+        ("solver-1.py solver-2.py", "solver-2.py"),
+        ("main.js train.py", "main.js"),
+        ("ada.py.txt notes.txt", "ada.py.txt"),
+    ],
+)
+def test_the_program_is_found_among_other_files(spec, names, chosen):
+    assert find_entry(spec, dict.fromkeys(names.split(), b"")).handed_in == chosen
 
 
 def test_no_program_is_a_zero_with_the_reason(spec):

@@ -1,0 +1,109 @@
+"""One entry playing one shuffle of one list: the job that workers do."""
+
+import time
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from grader.grading.referee import source
+from grader.grading.referee.entry import Entry, referee_of
+from grader.grading.referee.match import (
+    Barred,
+    Game,
+    Match,
+    MissingTool,
+    Mistake,
+    Table,
+    open_table,
+    shuffled,
+)
+from grader.process.model import RunOptions
+from grader.spec.model import Spec
+from grader.spec.referee import Tournament
+
+SHOWN_GAMES = 24
+# A generator seeded from the clock in whole seconds repeats itself until the next second.
+_CLOCK_TICK = 1.05
+
+
+class Run(Struct, frozen=True, kw_only=True):
+    """Run `number` of every entry plays the shuffle of `seed + number`."""
+
+    name: str
+    entry: Entry
+    is_unseen: bool
+    words: tuple[str, ...]
+    seed: int
+    number: int
+    look_for_chance: bool
+    options: RunOptions
+
+
+class Outcome(Struct, frozen=True, kw_only=True):
+    """`wins` and `misses` are by word. `chance` is the evidence that the entry is random."""
+
+    wins: dict[str, int]
+    misses: dict[str, int]
+    shown: tuple[Game, ...]
+    mistakes: tuple[Mistake, ...]
+    chance: str
+    protections: tuple[str, ...]
+
+
+def play_run(spec: Spec, run: Run) -> Outcome | Mistake:
+    """A lone mistake is one that bars the entry."""
+    words = shuffled(spec, run.words, run.seed + run.number)
+    try:
+        with open_table(spec, run.entry, run.options) as table:
+            began = time.monotonic()
+            match = table.play(words, run=run.number)
+            chance = _chance(spec, table, run.entry, match, began) if run.look_for_chance else ""
+    except Barred as error:
+        return error.mistake
+    except MissingTool as error:
+        return Mistake(rule="", label="could not be run", message=str(error))
+    wins, misses = dict.fromkeys(words, 0), dict.fromkeys(words, 0)
+    for game in match.games:
+        wins[game.word] += game.won
+        misses[game.word] += game.misses
+    return Outcome(
+        wins=wins,
+        misses=misses,
+        shown=match.games[:SHOWN_GAMES],
+        mistakes=match.mistakes,
+        chance=chance,
+        protections=table.protections,
+    )
+
+
+def tournament_of(spec: Spec) -> Tournament:
+    return referee_of(spec).tournament or Tournament()
+
+
+def _chance(spec: Spec, table: Table, entry: Entry, match: Match, began: float) -> str:
+    files = entry.program.files.items()
+    if any(source.uses_generator(*file) for file in files):
+        return "It calls a random generator."
+    if not match.played:
+        return ""
+    games = match.games
+    if any(source.may_vary(*file) for file in files):
+        time.sleep(max(0.0, began + _CLOCK_TICK - time.monotonic()))
+    else:
+        games = games[: tournament_of(spec).replayed_words]
+    again = table.play([game.word for game in games], run=tournament_of(spec).random_runs)
+    return _first_difference(games, again.games)
+
+
+def _first_difference(first: Sequence[Game], second: Sequence[Game]) -> str:
+    for one, other in zip(first, second, strict=True):
+        # Games of unequal length alone prove nothing: one may have met a limit.
+        for board, was, now in zip(one.boards, one.guesses, other.guesses, strict=False):
+            if was != now:
+                return (
+                    f"Played again on the same words, it answered {board} with {now[:20]!r}, "
+                    f"not {was[:20]!r}. (The order of a set of strings can do this.)"
+                )
+        if one.forfeit != other.forfeit:
+            break
+    return ""

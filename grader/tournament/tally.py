@@ -1,0 +1,148 @@
+"""Adds up runs as they finish, and ranks the totals. The order of arrival changes nothing."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from grader.grading.referee.match import Game, Mistake
+from grader.tournament.intake import Entrant
+from grader.tournament.results import OK, HardWord, Placing, Standing
+from grader.tournament.runs import Outcome, Run
+
+HARDEST_SHOWN = 24
+
+
+@dataclass
+class Totals:
+    """One entry's runs on one list."""
+
+    runs: int = 0
+    wins: Counter[str] = field(default_factory=Counter)
+    misses: Counter[str] = field(default_factory=Counter)
+
+    def mean(self, counts: Counter[str]) -> Fraction:
+        return Fraction(counts.total(), self.runs)
+
+
+@dataclass
+class Record:
+    """All that is known of one entrant. Findings are keyed by run, and the earliest is shown."""
+
+    entrant: Entrant
+    main: Totals = field(default_factory=Totals)
+    unseen: Totals = field(default_factory=Totals)
+    shown: tuple[Game, ...] = ()
+    barred: dict[tuple[bool, int], Mistake] = field(default_factory=dict)
+    mistakes: dict[tuple[bool, int], tuple[Mistake, ...]] = field(default_factory=dict)
+    chance: dict[bool, str] = field(default_factory=dict)
+
+    def add(self, run: Run, outcome: Outcome | Mistake) -> None:
+        key = (run.is_unseen, run.number)
+        if isinstance(outcome, Mistake):
+            self.barred[key] = outcome
+            return
+        totals = self.unseen if run.is_unseen else self.main
+        totals.runs += 1
+        totals.wins.update(outcome.wins)
+        totals.misses.update(outcome.misses)
+        self.mistakes[key] = outcome.mistakes
+        if outcome.chance:
+            self.chance[run.is_unseen] = outcome.chance
+        if key == (False, 0):
+            self.shown = outcome.shown
+
+    def bar(self, mistake: Mistake) -> None:
+        self.barred[False, 0] = mistake
+
+
+def standings(records: Sequence[Record]) -> tuple[Standing, ...]:
+    ranked = [record for record in records if not record.barred]
+    main = _place([record.main for record in ranked])
+    has_unseen = any(record.unseen.runs for record in ranked)
+    unseen = _place([record.unseen for record in ranked]) if has_unseen else [None] * len(ranked)
+    scored = map(_scored, ranked, main, unseen)
+    barred = (_barred(record) for record in records if record.barred)
+    return (*sorted(scored, key=lambda standing: standing.rank or 0), *barred)
+
+
+def hardest_words(records: Sequence[Record], words: Sequence[str]) -> list[HardWord]:
+    """Every word, hardest first. Each entry weighs the same, however many runs it had."""
+    totals = [record.main for record in records if not record.barred]
+    copies = Counter(words)
+    wins, misses = dict.fromkeys(copies, 0.0), dict.fromkeys(copies, 0.0)
+    for total in totals:
+        for word in copies:
+            wins[word] += total.wins[word] / total.runs
+            misses[word] += total.misses[word] / total.runs
+    found = [
+        HardWord(
+            word=word,
+            solved=round(wins[word] / count / len(totals), 4),
+            misses=round(misses[word] / count / len(totals), 2),
+        )
+        for word, count in copies.items()
+        if totals
+    ]
+    # Of the words that beat everyone, the longest are the most surprising.
+    return sorted(found, key=lambda hard: (hard.solved, -hard.misses, -len(hard.word), hard.word))
+
+
+def _place(totals: Sequence[Totals]) -> list[Placing]:
+    """Most wins, then fewest misses. Equals share a rank, and the next rank is skipped."""
+    keys = [(-total.mean(total.wins), total.mean(total.misses)) for total in totals]
+    order = sorted(keys)
+    return [
+        Placing(rank=order.index(key) + 1, score=_number(-key[0]), totalerr=_number(key[1]))
+        for key in keys
+    ]
+
+
+def _number(value: Fraction) -> float:
+    return value.numerator if value.denominator == 1 else round(float(value), 3)
+
+
+def _scored(record: Record, main: Placing, unseen: Placing | None) -> Standing:
+    findings: dict[str, str] = {}
+    for (is_unseen, _), mistakes in sorted(record.mistakes.items()):
+        for mistake in mistakes:
+            if mistake.rule != "score":
+                # A message may quote a word, and the unseen list is to stay unseen.
+                hidden = f"On the unseen list it {mistake.label}."
+                findings.setdefault(mistake.label, hidden if is_unseen else mistake.message)
+    if record.chance:
+        evidence = record.chance.get(False, "It played the unseen list in two different ways.")
+        findings["undeclared randomness"] = evidence
+    by_length: Counter[int] = Counter()
+    for word, wins in record.main.wins.items():
+        by_length[len(word)] += wins
+    return Standing(
+        name=record.entrant.name,
+        rank=main.rank,
+        score=main.score,
+        totalerr=main.totalerr,
+        bytes=_size(record),
+        status="; ".join(findings) or OK,
+        notes=tuple(findings.values()),
+        runs=record.main.runs,
+        unseen=unseen,
+        wins_by_length={
+            length: _number(Fraction(wins, record.main.runs))
+            for length, wins in sorted(by_length.items())
+        },
+        games=record.shown,
+    )
+
+
+def _barred(record: Record) -> Standing:
+    mistake = record.barred[min(record.barred)]
+    return Standing(
+        name=record.entrant.name,
+        bytes=_size(record),
+        status=mistake.label,
+        notes=(mistake.message,),
+    )
+
+
+def _size(record: Record) -> int | None:
+    return record.entrant.entry.size if record.entrant.entry else None
