@@ -1,31 +1,37 @@
 """Plays a solver by the rules in game.py, and names its mistakes. See docs/referees.md."""
 
 import runpy
+from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby, zip_longest
 from pathlib import Path
 from types import SimpleNamespace
+from typing import Any
 
 _GAME_FILE = Path(__file__).parent.parent / "assignments" / "hangman_solver" / "game.py"
 rules = SimpleNamespace(**runpy.run_path(str(_GAME_FILE)))
+
+Game = Any  # A `rules.Game`.
+Line = tuple[str, str | None]  # What the solver printed, and what it was sent.
+Mistake = dict[str, Any]
 
 SAMPLED_GAMES = 30
 LETTERS = frozenset("abcdefghijklmnopqrstuvwxyz")
 
 
-def read_words(data):
+def read_words(data: bytes) -> Any:
     return rules.read_words(data)
 
 
-def shuffled(words, seed):
+def shuffled(words: list[str], seed: int) -> Any:
     return rules.shuffled(words, seed)
 
 
-def play(words, start, enough):
+def play(words: list[str], start: Callable[[], Any], enough: int | None) -> dict[str, Any]:
     """Play the words in order. After `enough` wins, skip those that can show nothing new."""
     watcher = Watcher(start)
     match = rules.Match(watcher.start)
-    games = []
-    lengths = set()
+    games: list[Game] = []
+    lengths: set[int] = set()
     for word in words:
         # Taking the word "end" for END shows only in the game after it.
         is_new = len(word) not in lengths or rules.END.lower() in (word, games[-1].word)
@@ -48,13 +54,13 @@ def play(words, start, enough):
     }
 
 
-def check_example(lines):
+def check_example(lines: Iterable[Any]) -> list[str]:
     """Replay a transcript's guesses by the rules; return what the rules do otherwise."""
-    written = [(line.printed, line.typed) for line in lines]
+    written: list[Line] = [(line.printed, line.typed) for line in lines]
     guesses = iter([printed for printed, typed in written if typed is None])
-    replayed = []
+    replayed: list[Line] = []
 
-    def receive():
+    def receive() -> str:
         guess = next(guesses, None)
         if guess is None:
             raise EOFError
@@ -83,14 +89,14 @@ def check_example(lines):
 class Watcher:
     """Finds the first mistake of a run. The later ones mostly follow from it."""
 
-    def __init__(self, start):
+    def __init__(self, start: Callable[[], Any]) -> None:
         self._start = start
-        self.mistake = None
+        self.mistake: Mistake | None = None
         # Guessing before the board is read does no harm, so long as the lead never grows.
         self.lead = 0
-        self.watched = set()
+        self.watched: set[tuple[bool, bool]] = set()
 
-    def start(self):
+    def start(self) -> Any:
         solver = self._start()
         if self.mistake is None:
             early = [line.strip() for line in solver.unread()]
@@ -101,7 +107,7 @@ class Watcher:
                 self.mistake = _slip("prints before it is asked", message, lines, 0)
         return solver
 
-    def look(self, match, games):
+    def look(self, match: Any, games: list[Game]) -> None:
         game = games[-1]
         if self.mistake:
             return
@@ -117,7 +123,7 @@ class Watcher:
                 self.mistake = _out_of_step(game, extra)
 
 
-def _out_of_step(game, extra):
+def _out_of_step(game: Game, extra: list[str]) -> Mistake:
     lines = _exchange(game) + [(line, None) for line in extra[:3]]
     if not LETTERS.issuperset(game.guesses + extra):
         at, text = next(
@@ -150,7 +156,7 @@ def _out_of_step(game, extra):
     return _slip(label, message, lines, len(_exchange(game)))
 
 
-def _left_over(lines):
+def _left_over(lines: list[str]) -> Mistake | None:
     """A solver that fell out of step unwatched still shows by its unread guesses."""
     count = sum(line.strip() in LETTERS for line in lines)
     if count <= len(LETTERS):
@@ -162,11 +168,11 @@ def _left_over(lines):
     return _slip("answers the final board", message, [], None)
 
 
-def _restarts_on_opening_miss(game):
+def _restarts_on_opening_miss(game: Game) -> bool:
     return game.boards[1] == game.boards[0] and len(set(game.guesses)) == 1
 
 
-def _forfeit(games):
+def _forfeit(games: list[Game]) -> Mistake:
     game, error = games[-1], games[-1].forfeit
     kind = getattr(error, "kind", "repeats")
     lines = _exchange(game)
@@ -197,14 +203,14 @@ def _forfeit(games):
     return _mistake(label, f"{cause} {advice}".strip(), lines, len(lines) - 1)
 
 
-def _mostly_not_letters(games):
+def _mostly_not_letters(games: list[Game]) -> Mistake | None:
     guesses = [guess for game in games[:SAMPLED_GAMES] for guess in game.guesses]
     if 2 * sum(guess not in LETTERS for guess in guesses) > len(guesses):
         return _not_a_letter(games, "protocol")
     return None
 
 
-def _not_a_letter(games, rule):
+def _not_a_letter(games: list[Game], rule: str) -> Mistake | None:
     for game in games:
         if not LETTERS.issuperset(game.guesses):
             turn, guess = next(item for item in enumerate(game.guesses) if item[1] not in LETTERS)
@@ -215,7 +221,7 @@ def _not_a_letter(games, rule):
     return None
 
 
-def _advice(games):
+def _advice(games: list[Game]) -> Mistake | None:
     """Something legal that costs words. It is shown only beside a score short of the top."""
     for game in games[:SAMPLED_GAMES]:
         for turn, guess in enumerate(game.guesses):
@@ -227,28 +233,30 @@ def _advice(games):
     return _not_a_letter(games, "score")
 
 
-def _ignored_end():
+def _ignored_end() -> Mistake:
     message = "The solver was still running after END, and had to be stopped."
     return _mistake("ignores END", message, [("", rules.END)], 0, "end")
 
 
-def _mistake(label, message, lines, line, rule="protocol"):
+def _mistake(
+    label: str, message: str, lines: Sequence[Line], line: int | None, rule: str = "protocol"
+) -> Mistake:
     transcript = [{"printed": printed[:200], "typed": typed} for printed, typed in lines]
     return {"rule": rule, "label": label, "message": message, "lines": transcript, "line": line}
 
 
-def _slip(label, message, lines, line):
+def _slip(label: str, message: str, lines: Sequence[Line], line: int | None) -> Mistake:
     return {**_mistake(label, message, lines, line), "out_of_step": True}
 
 
-def _exchange(game):
-    lines = [("", game.boards[0])]
+def _exchange(game: Game) -> list[Line]:
+    lines: list[Line] = [("", game.boards[0])]
     for guess, board in zip(game.guesses, game.boards[1:], strict=True):
         lines += [(guess, None), ("", board)]
     return lines
 
 
-def _describe(line):
+def _describe(line: Line | None) -> str:
     if line is None:
         return "nothing"
     printed, typed = line

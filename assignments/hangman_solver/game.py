@@ -8,6 +8,8 @@ The protocol and the scoring are those of Code Golf Stack Exchange question 2549
 the tournament play through `Match` below, so the rules are stated here and nowhere else.
 """
 
+from __future__ import annotations
+
 import argparse
 import codecs
 import contextlib
@@ -19,6 +21,7 @@ import signal
 import subprocess
 import sys
 import threading
+from collections.abc import Callable
 
 MISSES = 6
 FREE_REPEATS = 26
@@ -33,14 +36,14 @@ LONGEST_REPLY = 65_536
 class Game:
     """One word. `boards[0]` is blank, and `boards[n + 1]` is the answer to `guesses[n]`."""
 
-    def __init__(self, word):
+    def __init__(self, word: str) -> None:
         self.word = word
         self.boards = ["_" * len(word)]
-        self.guesses = []
+        self.guesses: list[str] = []
         self.misses = 0
         self.won = False
         # The error that cost the solver this word, if one did.
-        self.forfeit = None
+        self.forfeit: Exception | None = None
 
 
 class RepeatsError(Exception):
@@ -53,25 +56,25 @@ class Match:
     `start()` starts the solver and returns an object like `SolverProcess`.
     """
 
-    def __init__(self, start):
+    def __init__(self, start: Callable[[], SolverProcess]) -> None:
         self.start = start
-        self.solver = None
+        self.solver: SolverProcess | None = None
         self.breakdowns = 0
         self.score = 0
         self.totalerr = 0
 
     @property
-    def abandoned(self):
+    def abandoned(self) -> bool:
         return self.breakdowns > RESTARTS
 
-    def play(self, word):
+    def play(self, word: str) -> Game:
         game = Game(word)
         if self.abandoned:
             game.misses = MISSES
         else:
             self.solver = self.solver or self.start()
             try:
-                self._take_guesses(game)
+                self._take_guesses(self.solver, game)
             except (EOFError, TimeoutError, RepeatsError) as error:
                 game.forfeit = error
                 game.misses = MISSES
@@ -81,14 +84,13 @@ class Match:
         self.totalerr += game.misses
         return game
 
-    def _take_guesses(self, game):
-        send, receive = self.solver.send, self.solver.receive
+    def _take_guesses(self, solver: SolverProcess, game: Game) -> None:
         word, board = game.word, game.boards[0]
         letters = set(word)
         repeats = 0
-        send(board)
+        solver.send(board)
         while game.misses < MISSES and board != word:
-            guess = receive().strip()
+            guess = solver.receive().strip()
             if guess not in letters:
                 game.misses += 1
             elif guess in board:
@@ -99,10 +101,10 @@ class Match:
             game.boards.append(board)
             if repeats == FREE_REPEATS:
                 raise RepeatsError(f"guessed letters already on the board {repeats} times")
-            send(board)
+            solver.send(board)
         game.won = board == word
 
-    def finish(self):
+    def finish(self) -> bool:
         """Send END, and say whether the solver obeyed it."""
         if self.solver is None:
             return True
@@ -111,19 +113,19 @@ class Match:
         self.stop()
         return obeyed
 
-    def stop(self):
+    def stop(self) -> None:
         if self.solver is not None:
             self.solver.close()
             self.solver = None
 
 
-def shuffled(words, seed):
+def shuffled(words: list[str], seed: int | None) -> list[str]:
     words = list(words)
     random.Random(seed).shuffle(words)
     return words
 
 
-def read_words(data):
+def read_words(data: bytes) -> list[str]:
     """The words in a list's bytes, however it was saved. Raises ValueError, naming the line.
 
     Blank lines, `#` comments, quotes and columns of numbers are skipped, and case is ignored.
@@ -152,20 +154,20 @@ def read_words(data):
 class SolverProcess:
     """A running solver. A thread does all that can block, so that the game itself never hangs."""
 
-    def __init__(self, command, timeout):
+    def __init__(self, command: list[str], timeout: float) -> None:
         self.timeout = timeout
         self.process = subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
         )
-        self.unsent = []
-        self.requests = queue.SimpleQueue()
-        self.replies = queue.SimpleQueue()
+        self.unsent: list[str] = []
+        self.requests: queue.SimpleQueue[list[str] | None] = queue.SimpleQueue()
+        self.replies: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         threading.Thread(target=self._exchange, daemon=True).start()
 
-    def send(self, line):
+    def send(self, line: str) -> None:
         self.unsent.append(line)
 
-    def receive(self):
+    def receive(self) -> str:
         """The solver's next line. Raises EOFError if it has ended, TimeoutError if it stalls."""
         self._hand_over()
         try:
@@ -178,14 +180,14 @@ class SolverProcess:
             raise EOFError("ended before it was sent END")
         return reply.decode("utf-8", "replace")
 
-    def exits(self):
+    def exits(self) -> bool:
         self._hand_over()
         self.requests.put(None)
         with contextlib.suppress(subprocess.TimeoutExpired):
             self.process.wait(self.timeout)
         return self.process.poll() is not None
 
-    def close(self):
+    def close(self) -> None:
         self.requests.put(None)
         with contextlib.suppress(OSError):
             if os.name == "posix":
@@ -194,12 +196,14 @@ class SolverProcess:
                 self.process.kill()
         self.process.wait()
 
-    def _hand_over(self):
+    def _hand_over(self) -> None:
         self.requests.put(self.unsent)
         self.unsent = []
 
-    def _exchange(self):
-        with contextlib.suppress(OSError), self.process.stdin as sent, self.process.stdout as got:
+    def _exchange(self) -> None:
+        sent, got = self.process.stdin, self.process.stdout
+        assert sent and got
+        with contextlib.suppress(OSError), sent, got:
             for lines in iter(self.requests.get, None):
                 # A solver that has gone shows as the end of its output.
                 with contextlib.suppress(OSError):
@@ -211,7 +215,7 @@ class SolverProcess:
                 pass
 
 
-def show(game):
+def show(game: Game) -> None:
     print(game.boards[0])
     for turn, guess in enumerate(game.guesses):
         before, after = game.boards[turn : turn + 2]
@@ -220,11 +224,11 @@ def show(game):
     print(f"{'solved' if game.won else 'lost'}: {game.word}", flush=True)
 
 
-def report(message):
+def report(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
-def parse_arguments():
+def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description="Play Hangman against a solver.")
     parser.add_argument("--words", metavar="FILE", help="the list (default: wordlist.txt)")
     parser.add_argument("--seed", type=int, metavar="N", help="the same seed, the same shuffle")
@@ -241,7 +245,7 @@ def parse_arguments():
     return options
 
 
-def choose_words(options):
+def choose_words(options: argparse.Namespace) -> list[str]:
     if options.show is not None:
         source, data = "--show", os.fsencode(options.show)
     else:
@@ -256,14 +260,14 @@ def choose_words(options):
         raise ValueError(f"{source}: {error}") from None
 
 
-def solver_command(options):
+def solver_command(options: argparse.Namespace) -> list[str]:
     command = [options.solver, *options.arguments]
     if options.solver.lower().endswith(".py") and os.path.isfile(options.solver):
         return [sys.executable, *command]
     return command
 
 
-def run(options):
+def run(options: argparse.Namespace) -> None:
     words = choose_words(options)
     match = Match(lambda: SolverProcess(solver_command(options), options.timeout))
     try:
@@ -282,7 +286,7 @@ def run(options):
     report(f"score is {match.score}, totalerr is {match.totalerr}")
 
 
-def main():
+def main() -> None:
     try:
         run(parse_arguments())
     except (OSError, ValueError) as error:

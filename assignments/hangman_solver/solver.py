@@ -3,18 +3,18 @@
 import sys
 
 
-def choose_letter(board, guessed):
+def choose_letter(board: str, guessed: list[str]) -> str:
     """The next guess. `board` is like "_a__a_", and `guessed` holds this word's guesses so far."""
     # TODO: the alphabet is a poor order. Which letters are common? What does the board tell you?
     return next(letter for letter in "abcdefghijklmnopqrstuvwxyz" if letter not in guessed)
 
 
-def read_board():
+def read_board() -> str:
     return sys.stdin.readline().strip()
 
 
-def play(board):
-    guessed = []
+def play(board: str) -> None:
+    guessed: list[str] = []
     misses = 0
     while "_" in board and misses < 6:
         letter = choose_letter(board, guessed)
