@@ -1,0 +1,155 @@
+"""Grades every hand-in that the gradebook has no result for, holding few in memory at once."""
+
+import hashlib
+import io
+import sys
+import tokenize
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing, suppress
+from itertools import chain
+from pathlib import Path, PurePosixPath
+
+from msgspec import Struct
+
+import grader
+from grader.classroom.gradebook import Gradebook, Graded
+from grader.classroom.intake.attempts import Work, choose_work
+from grader.classroom.intake.model import HandIn, Sender
+from grader.grading.executor import JobFailure, run_jobs
+from grader.grading.grade import grade
+from grader.grading.results import Result
+from grader.process.model import RunOptions
+from grader.spec.model import Spec
+from grader.version import VERSION
+
+_GRADING_LAYERS = ("spec", "process", "dialogue", "grading")
+_LISTED_FILES = 12
+_LISTED_CHARACTERS = 60_000
+
+
+class Settings(Struct, frozen=True, kw_only=True):
+    seed: int
+    options: RunOptions
+    workers: int | None = None
+    scheduler: str | None = None
+
+
+class Received(Struct, frozen=True, kw_only=True):
+    work: Work
+    # Of the files alone, and of all that decides their result. Empty if nothing can be graded.
+    files_digest: str = ""
+    digest: str = ""
+
+
+class Batch(Struct):
+    received: dict[Sender, Received] = {}
+    # Our own failures, by digest. They are not stored, so the next run tries again.
+    failures: dict[str, str] = {}
+    graded_now: set[str] = set()
+
+
+class _Job(Struct, frozen=True):
+    digest: str
+    files: dict[str, bytes]
+    seed: int
+    options: RunOptions
+
+
+def grade_hand_ins(
+    hand_ins: Sequence[HandIn],
+    spec: Spec,
+    settings: Settings,
+    book: Gradebook,
+    advance: Callable[[], None],
+) -> Batch:
+    """`advance` is called once for each hand-in. Identical hand-ins are graded once."""
+    batch = Batch()
+    conditions = _conditions(spec, settings)
+    known = book.digests()
+
+    def jobs() -> Iterator[_Job]:
+        for hand_in in hand_ins:
+            work, files = choose_work(hand_in, spec)
+            files_digest = digest = ""
+            if not work.refused:
+                files_digest = _digest(files)
+                digest = _digest({files_digest: conditions})
+            received = Received(work=work, files_digest=files_digest, digest=digest)
+            batch.received[hand_in.sender] = received
+            if digest and digest not in known:
+                known.add(digest)
+                yield _Job(digest, files, settings.seed, settings.options)
+            else:
+                advance()
+
+    upcoming = jobs()
+    first = next(upcoming, None)
+    if first is None:
+        return batch
+    finished = run_jobs(
+        _grade_job,
+        spec,
+        chain([first], upcoming),
+        options=settings.options,
+        workers=settings.workers,
+        scheduler=settings.scheduler,
+    )
+    with closing(finished):
+        for job, outcome in finished:
+            if isinstance(outcome, JobFailure):
+                batch.failures[job.digest] = outcome.message
+            else:
+                book.store(job.digest, Graded(outcome, _sources(job.files, outcome)))
+                batch.graded_now.add(job.digest)
+            advance()
+    return batch
+
+
+def code_digest(*layers: str) -> str:
+    """Of the grader's own files: its version alone misses a checkout that was updated."""
+    root = Path(grader.__file__).parent
+    paths = (path for layer in layers for path in (root / layer).rglob("*") if path.is_file())
+    code = (path for path in paths if "__pycache__" not in path.parts)
+    return _digest({path.relative_to(root).as_posix(): path.read_bytes() for path in code})
+
+
+def _grade_job(spec: Spec, job: _Job) -> Result:
+    return grade(spec, job.files, seed=job.seed, options=job.options)
+
+
+def _conditions(spec: Spec, settings: Settings) -> bytes:
+    ours = (VERSION, sys.version_info[:2], code_digest(*_GRADING_LAYERS))
+    return repr((spec.fingerprint, settings.seed, settings.options, ours)).encode()
+
+
+def _digest(files: Mapping[str, bytes]) -> str:
+    parts = [(name, hashlib.sha256(files[name]).hexdigest()) for name in sorted(files)]
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()
+
+
+def _sources(files: Mapping[str, bytes], result: Result) -> dict[str, str]:
+    """The graded files, and then the files of their kind that lie beside them."""
+    graded = [name for name in result.graded_files.values() if name in files]
+    kinds = {
+        (PurePosixPath(name).parent, PurePosixPath(wanted).suffix)
+        for wanted, name in result.graded_files.items()
+    }
+    beside = [
+        name for name in files if (PurePosixPath(name).parent, PurePosixPath(name).suffix) in kinds
+    ]
+    names = list(dict.fromkeys(graded + sorted(beside)))[: max(_LISTED_FILES, len(graded))]
+    return {name: _source_text(files[name]) for name in names}
+
+
+def _source_text(data: bytes) -> str:
+    encoding = "utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig"
+    with suppress(SyntaxError):
+        encoding = tokenize.detect_encoding(io.BytesIO(data).readline)[0]
+    try:
+        text = data.decode(encoding, "replace").encode(errors="replace").decode()
+    except (LookupError, ValueError):
+        text = data.decode(errors="replace")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if len(text) > _LISTED_CHARACTERS:
+        return text[:_LISTED_CHARACTERS] + "\n[The listing ends here; the whole file was graded.]"
+    return text

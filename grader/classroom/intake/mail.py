@@ -1,0 +1,129 @@
+"""Hand-ins by e-mail: the sender's address is the student, and each message an attempt."""
+
+import mailbox
+import mimetypes
+import re
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, suppress
+from datetime import datetime, timezone
+from email import message_from_bytes
+from email.errors import MessageError
+from email.header import decode_header, make_header
+from email.message import Message
+from email.parser import BytesHeaderParser
+from email.utils import parseaddr, parsedate_to_datetime
+from functools import partial
+from pathlib import Path
+
+from grader.classroom.intake.entries import in_memory
+from grader.classroom.intake.model import Attempt, Claimed, Entry, Sender, Unreadable
+
+MESSAGE_MB = 40
+
+
+def is_mail(name: str) -> bool:
+    """Apple Mail exports a folder `NAME.mbox` that holds the file `mbox`."""
+    return bool(re.fullmatch(r"[^/]*\.(?:eml|mbox|mbox/mbox)|mbox", name, re.I))
+
+
+def mailbox_entries(path: Path, stack: ExitStack) -> Iterator[Entry]:
+    box = mailbox.mbox(path, create=False)
+    stack.callback(box.close)
+    for key in box.iterkeys():
+        with box.get_file(key) as message:
+            message.seek(0, 2)
+            size = message.tell()
+        yield Entry(f"{path.stem} message {int(key) + 1}.eml", size, partial(box.get_bytes, key))
+
+
+def claim_messages(entries: list[Entry]) -> Claimed:
+    attempts, rest = [], []
+    for entry in entries:
+        if "/" in entry.name or not entry.name.lower().endswith(".eml"):
+            rest.append(entry)
+            continue
+        headers = Message()
+        with suppress(Unreadable):
+            headers = _headers(entry)
+        name, address = parseaddr(str(headers.get("From", "")).replace("\n", ""))
+        if "@" in address:
+            address = address.lower()
+            sender = Sender(platform="e-mail", id=address, name=_decoded(name) or address)
+        else:
+            sender = Sender(platform="e-mail", id=entry.name, name=entry.name)
+        attempts.append((sender, Attempt(entries=_opener(entry), time=_arrival(headers))))
+    return attempts, rest
+
+
+def attachments(data: bytes) -> list[Entry]:
+    """The files attached to a message, and to the messages that it forwards."""
+    found = []
+    try:
+        for number, part in enumerate(_parse(data).walk()):
+            name = _utf8(part.get_filename() or "")
+            if not name and part.get_content_disposition() == "attachment":
+                suffix = mimetypes.guess_extension(part.get_content_type()) or ""
+                name = f"attachment {number}{suffix}"
+            content = part.get_payload(decode=True)
+            if name and isinstance(content, bytes):
+                name = re.split(r"[\\/]", _decoded(name))[-1]
+                found.append(in_memory(name, content))
+    except (RecursionError, MessageError, ValueError) as error:
+        raise Unreadable("is not a message that can be read") from error
+    return found
+
+
+class _RawHeaders(Message):
+    """Gives headers as text even where a mail program sent bare UTF-8 in them."""
+
+    def get(self, name: str, failobj: object = None) -> object:  # type: ignore[override]
+        for key, value in self.raw_items():
+            if key.lower() == name.lower():
+                return _utf8(re.sub(r"\r?\n", "", value))
+        return failobj
+
+
+def _parse(data: bytes) -> Message:
+    return message_from_bytes(data.removeprefix(b"\xef\xbb\xbf"), _RawHeaders)
+
+
+def _headers(entry: Entry) -> Message:
+    # An oversized message still has a sender, who needs a row; only an absurd one stays unread.
+    if entry.size > 4 * MESSAGE_MB * 2**20:
+        raise Unreadable
+    start = entry.read()[: 2**17].removeprefix(b"\xef\xbb\xbf")
+    return BytesHeaderParser(_RawHeaders).parsebytes(start)
+
+
+def _opener(entry: Entry) -> Callable[[], list[Entry]]:
+    def entries() -> list[Entry]:
+        if entry.size > MESSAGE_MB * 2**20:
+            raise Unreadable(f"is larger than {MESSAGE_MB} MB")
+        return attachments(entry.read())
+
+    return entries
+
+
+def _utf8(text: str) -> str:
+    raw = text.encode("utf-8", "surrogateescape")
+    try:
+        return raw.decode()
+    except UnicodeDecodeError:
+        return raw.decode("latin-1")
+
+
+def _decoded(text: str) -> str:
+    try:
+        return str(make_header(decode_header(text))) if "=?" in text else text
+    except (MessageError, LookupError, UnicodeError):
+        return text
+
+
+def _arrival(headers: Message) -> datetime | None:
+    """The receiving server's stamp comes first, because the sender sets the Date header."""
+    for stamp in (str(headers.get("Received", "")).rpartition(";")[2], headers.get("Date", "")):
+        with suppress(ValueError, TypeError, OverflowError):
+            time = parsedate_to_datetime(str(stamp).strip())
+            if 1970 < time.year < 9999:
+                return time if time.tzinfo else time.replace(tzinfo=timezone.utc)
+    return None

@@ -1,0 +1,48 @@
+"""What was handed in. File contents stay where they are until one student's are needed."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+Platform = Literal["Canvas", "Moodle", "Blackboard", "Brightspace", "e-mail", "folder"]
+
+
+class Unreadable(Exception):
+    """A file cannot be used. The message completes a sentence that starts with its name."""
+
+
+class Entry(Struct, frozen=True):
+    """One file. A name that ends in a slash is a folder that was not, or need not be, entered."""
+
+    name: str
+    size: int
+    read: Callable[[], bytes]
+
+
+class Attempt(Struct, frozen=True, kw_only=True):
+    entries: Callable[[], Sequence[Entry]]
+    # Without a zone where the platform states none.
+    time: datetime | None = None
+    marked_late: bool = False
+    # Where the platform looks for this student's feedback in an uploaded zip.
+    feedback_name: str = ""
+
+
+class Sender(Struct, frozen=True, kw_only=True):
+    """`id` is the platform's own: a number, a username, an address or a folder's name."""
+
+    platform: Platform
+    id: str
+    name: str
+
+
+class HandIn(Struct, frozen=True):
+    sender: Sender
+    # Oldest first.
+    attempts: tuple[Attempt, ...]
+
+
+# What a layout makes of the entries that it is shown: the attempts, and the entries left over.
+Claimed = tuple[list[tuple[Sender, Attempt]], list[Entry]]

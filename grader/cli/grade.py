@@ -1,0 +1,115 @@
+"""`grader grade`: a class's download in; grades, feedback and the LMS upload out."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from grader.cli.options import (
+    DEFAULT_SEED,
+    Assignment,
+    Jobs,
+    NoSandbox,
+    Runner,
+    RunnerChoice,
+    Scheduler,
+    Seed,
+    run_options,
+)
+
+Source = Annotated[
+    Path,
+    typer.Argument(help="An LMS download, a folder of student folders, or a mailbox."),
+]
+Out = Annotated[
+    Path,
+    typer.Option(metavar="DIR", help="Where the results go. A rerun resumes and updates them."),
+]
+RosterFile = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="A class list, to find who handed in nothing.")
+]
+ExportFile = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Your LMS gradebook export, to fill in as DIR/upload.csv."),
+]
+ExportColumn = Annotated[
+    str, typer.Option(metavar="TITLE", help="Which column of the export to fill, if not clear.")
+]
+Due = Annotated[
+    str, typer.Option(metavar="TIME", help='The deadline, as "2026-10-05 23:59 Europe/London".')
+]
+LatePenalty = Annotated[
+    str, typer.Option(metavar="PERCENT", help="Of the full score, for each day or part day late.")
+]
+
+
+def command(
+    source: Source,
+    assignment: Assignment,
+    out: Out = Path("results"),
+    roster: RosterFile = None,
+    lms_export: ExportFile = None,
+    column: ExportColumn = "",
+    due: Due = "",
+    late_penalty: LatePenalty = "",
+    seed: Seed = DEFAULT_SEED,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    runner: Runner = RunnerChoice.auto,
+    no_sandbox: NoSandbox = False,
+) -> None:
+    """Grade a class."""
+    from grader.classroom.batch import Settings
+    from grader.classroom.course import Request, grade_class
+    from grader.reports.class_files import write_class_files
+    from grader.reports.class_summary import render_summary
+    from grader.spec.catalog import find_spec
+
+    options = run_options(runner, no_sandbox)
+    request = Request(
+        source=source,
+        out=out,
+        settings=Settings(seed=seed, options=options, workers=jobs, scheduler=scheduler),
+        roster=roster,
+        export=lms_export,
+        column=column,
+        due=due,
+        late_penalty=late_penalty,
+    )
+    with (
+        _progress_bar() as progress,
+        grade_class(find_spec(assignment), request, progress) as graded,
+    ):
+        write_class_files(graded, out)
+    print(render_summary(graded, out))
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[int, int], None]]:
+    from rich.console import Console
+    from rich.progress import (
+        BarColumn,
+        MofNCompleteColumn,
+        Progress,
+        TextColumn,
+        TimeRemainingColumn,
+    )
+
+    console = Console(stderr=True)
+    columns = (TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn())
+    with Progress(
+        *columns,
+        TimeRemainingColumn(),
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
+    ) as bar:
+        task = bar.add_task("Reading", total=None)
+
+        def update(done: int, total: int) -> None:
+            stage = "Grading" if done < total else "Writing pages"
+            bar.update(task, completed=done, total=total, description=stage)
+
+        yield update

@@ -1,0 +1,109 @@
+"""The class page and the students' pages, in a real browser."""
+
+import pytest
+
+HOSTILE = "<img src=x onerror=alert(1)> #?"
+
+
+@pytest.fixture(scope="module")
+def out(root, run_grader, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("pages")
+    programs = root / "tests/classroom/programs"
+    right = (programs / "double.py").read_text()
+    handed_in = {
+        "Zoë": right,
+        "Bo": right.replace("* 2", "* 3"),
+        "Cy": right.replace("* 2", "* 3"),
+        "Di": right.replace("n * 2", "n * 2 if n < 99 else 0"),
+        HOSTILE: right.replace("Goodbye", "Goodbye</div><script>alert(1)</script>" + "!" * 200),
+    }
+    (folder / "class/Empty").mkdir(parents=True)
+    for name, text in handed_in.items():
+        (folder / "class" / name).mkdir()
+        (folder / "class" / name / "double.py").write_text(text)
+    (folder / "roster.csv").write_text("name\n" + "".join(f"Absent {n}\n" for n in range(520)))
+    done = run_grader(
+        "grade", "class", "-a", programs / "double.yaml", "--out", "small", cwd=folder
+    )
+    assert done.returncode == 0, done.stderr
+    return folder / "small"
+
+
+@pytest.fixture
+def visit(page):
+    trouble = []
+    page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
+    page.on("pageerror", lambda error: trouble.append(error))
+    page.on("console", lambda message: trouble.append(message.text))
+    yield lambda path: page.goto(path.as_uri())
+    assert trouble == []
+
+
+def names(page):
+    return page.locator("#table tbody tr:visible a").all_inner_texts()
+
+
+def test_the_class_page_sums_up(out, page, visit):
+    visit(out / "index.html")
+    assert page.get_by_label("100 per cent: 1 student", exact=True).is_visible()
+    assert "40%" in page.locator("#rules tr", has_text="Doubles").inner_text()
+    assert "Empty: Not found: double.py" in page.inner_text("#attention")
+    commonest = page.locator(".mistake").first
+    assert "Doubles the number" in commonest.inner_text()
+    assert "Twice that is" in commonest.locator(".wrong").inner_text()
+    commonest.get_by_role("button").click()
+    assert {"Bo", "Cy"} <= set(names(page)) <= {"Bo", "Cy", "Di"}
+
+
+def test_the_table_sorts_and_searches_by_keyboard(out, page, visit):
+    visit(out / "index.html")
+    page.focus("#search")
+    for key in ("Tab", "Tab", "Tab", "Enter"):
+        page.keyboard.press(key)
+    assert (names(page)[0], names(page)[-1]) == ("Empty", "Zoë")
+    page.keyboard.press("Enter")
+    assert names(page)[0] == "Zoë"
+    page.focus("#search")
+    page.keyboard.type("ZOE")
+    assert names(page) == ["Zoë"]
+
+
+def test_a_long_table_is_searched_whole(root, run_grader, out, page, visit):
+    spec = root / "tests/classroom/programs/double.yaml"
+    run_grader("grade", "class", "-a", spec, "--roster", "roster.csv", cwd=out.parent)
+    visit(out.parent / "results/index.html")
+    assert len(names(page)) == 500
+    page.fill("#search", "zoë")
+    assert names(page) == ["Zoë"]
+    page.fill("#search", "")
+    page.click("#all")
+    assert len(names(page)) == 526
+
+
+def test_a_students_page_has_their_own_work_only(out, page, visit):
+    visit(out / "feedback/Bo.html")
+    text = page.inner_text("main")
+    assert "3 / 8" in page.inner_text(".score")
+    assert "pending" in page.locator("tr", has_text="Clear names").inner_text()
+    assert "Multiply by two." in text
+    assert page.locator(".terminal kbd").first.inner_text() in "345"
+    assert "The name n says little." in page.locator(".listing li").first.inner_text()
+    assert not any(name in text for name in ("Zoë", "Cy", "Empty"))
+    for path in (out / "feedback").iterdir():
+        assert "77007" not in path.read_text("utf-8")
+    assert "hidden scenario" in (out / "feedback/Di.html").read_text("utf-8")
+
+
+def test_markup_stays_text_and_a_phone_needs_no_sideways_scrolling(out, page, visit):
+    page.set_viewport_size({"width": 360, "height": 640})
+    visit(out / "index.html")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    page.locator("#table").get_by_role("link", name=HOSTILE).click()
+    assert page.inner_text("h1") == HOSTILE
+    assert "<script>alert(1)</script>" in page.locator(".terminal").first.inner_text()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_a_printout_has_the_rubric_and_then_the_listing(out, page, visit):
+    visit(out / "feedback/Zoë.html")
+    assert page.pdf().count(b"/Type /Page\n") == 2
