@@ -45,10 +45,6 @@ class Template:
         self.holes = tuple(holes)
         self.names = frozenset(name for hole in holes for name in hole.expr.names)
 
-    @classmethod
-    def plain(cls, text: str, where: str) -> "Template":
-        return cls(text.replace("{", "{{").replace("}", "}}"), where)
-
     def __call__(self, variables: Variables) -> str:
         text = self.literals[0]
         for hole, literal in zip(self.holes, self.literals[1:], strict=True):

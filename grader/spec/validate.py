@@ -9,7 +9,7 @@ from typing import Any
 from grader.errors import SpecError
 from grader.spec.expressions import Expr, suggestion
 from grader.spec.functions import BUILTINS, RANDOM_FUNCTIONS
-from grader.spec.model import WORDING, Rule, Scenario, Spec
+from grader.spec.model import WORDING, Example, Rule, Scenario, Spec
 from grader.spec.steps import Ask, Repeat, Say, Step, Suspect, While, assigned, walk
 from grader.spec.templates import Template
 
@@ -43,7 +43,7 @@ def validate(spec: Spec) -> None:
     _check_unique((rule.id, rule.where) for rule in spec.rules)
     _check_unique((scenario.name, scenario.where) for scenario in spec.scenarios)
     _check_unique((example.name, example.where) for example in spec.examples)
-    for holder in (spec, *spec.scenarios, *spec.examples):
+    for holder in _holders(spec):
         for name in (spec.file, *holder.files):
             _check_inside_folder(name, holder.where)
     for rule in spec.rules:
@@ -55,6 +55,11 @@ def validate(spec: Spec) -> None:
     _check_variables(spec)
     if not spec.referee:
         _check_rule_uses(spec)
+
+
+def _holders(spec: Spec) -> list[Spec | Scenario | Example]:
+    """All that has a `let`, `args` and `files`."""
+    return [spec, *spec.scenarios, *spec.examples]
 
 
 def _require(holds: bool, where: str, problem: str) -> None:
@@ -146,7 +151,7 @@ def _expressions(value: Any) -> Iterator[Expr]:
 
 
 def _check_variables(spec: Spec) -> None:
-    holders = (spec, *spec.scenarios, *spec.examples)
+    holders = _holders(spec)
     steps = tuple(walk(spec.dialogue))
     given = [(name, holder.where) for holder in holders for name in holder.let]
     played = [(name, step.where) for step in steps for name in assigned(step)]

@@ -1,0 +1,33 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint verify bench
+
+demo: .venv/installed
+	$(BIN)/grader grade examples/class -a hangman --out results
+
+test: .venv/installed-dev
+	$(BIN)/pytest -n auto
+
+# Programs of one name stand in several folders, so mypy takes them a group at a time.
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict grader benchmarks
+	$(BIN)/mypy --strict specs/*.py
+	$(BIN)/mypy --strict assignments/*/*.py
+	$(BIN)/mypy --strict $(filter-out reference/hangman_solver/%,$(wildcard reference/*/*.py))
+	$(BIN)/mypy --strict reference/hangman_solver/house reference/hangman_solver/builder
+	$(BIN)/lint-imports
+
+verify: .venv/installed
+	$(BIN)/grader verify
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/installed-dev: .venv/installed
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@

@@ -1,0 +1,36 @@
+"""`grader check`."""
+
+import sys
+from enum import Enum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from grader.api import check
+from grader.cli import options
+from grader.reports.machine import render_json, render_junit
+from grader.reports.terminal import render_result, wants_colour
+
+
+class Format(str, Enum):
+    text = "text"
+    json = "json"
+    junit = "junit"
+
+
+def command(
+    path: Annotated[Path, typer.Argument(help="The program, or the folder that holds it.")],
+    assignment: options.OptionalAssignment = None,
+    seed: options.Seed = options.DEFAULT_SEED,
+    format: Annotated[Format, typer.Option(help="The form of the report.")] = Format.text,
+    runner: options.Runner = options.RunnerChoice.auto,
+    no_sandbox: options.NoSandbox = False,
+) -> None:
+    """Grade one program, and show what to fix."""
+    result = check(path, assignment, seed=seed, runner=runner.value, sandbox=not no_sandbox)
+    if format is Format.text:
+        sys.stdout.write(render_result(result, colour=wants_colour(sys.stdout)))
+    else:
+        sys.stdout.write(render_json(result) if format is Format.json else render_junit(result))
+    raise typer.Exit(0 if all(rule.status == "passed" for rule in result.rules) else 1)

@@ -1,0 +1,225 @@
+"""The ways in which the output at one place could be read as one `say` or `ask`."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from grader.dialogue.flow import Flow, Line, Variables, sketch
+from grader.dialogue.observations import FAULTS, Kind, Observation
+from grader.dialogue.phrases import Likeness, compare
+from grader.dialogue.reading import readings
+from grader.dialogue.spans import clause_ends, end_of_essence, ends_of_data, line_end
+from grader.dialogue.tokens import essence, tokens
+from grader.spec.steps import Say
+
+# One fault of logic outweighs any amount of wording, so a reading with wording alone always wins.
+FAULT = 10_000.0
+COSTS = {
+    Kind.EXACT: 0.0,
+    Kind.COSMETIC: 1.0,
+    Kind.EXTRA: 4.0,
+    Kind.MOVED: 2.0,
+    Kind.REWORDED: 5.0,
+    Kind.PAUSE: 30.0,
+    Kind.WRONG_TURN: FAULT,
+    Kind.UNMET: FAULT,
+    Kind.WRONG_VALUE: FAULT + 1,
+    Kind.MISSING: FAULT + 5,
+    Kind.WRONG_LINE: FAULT + 6,
+    Kind.WRONG_PROMPT: FAULT + 6,
+    Kind.ENDED: FAULT + 6,
+    Kind.NOT_ENDED: FAULT + 6,
+}
+_DISTANCE_COST = 3.0
+_PAUSE = re.compile(r"\b(press|hit)\b.*\b(enter|return|key)\b", re.IGNORECASE)
+
+
+class Match(NamedTuple):
+    cost: float
+    # Where the output goes on.
+    end: int
+    variables: Variables
+    seen: tuple[Observation, ...]
+
+
+class Matcher:
+    """One turn's output. Its last line, if unfinished, is the prompt."""
+
+    def __init__(self, flow: Flow, text: str, turn: int) -> None:
+        self.flow = flow
+        self.text = text
+        self.turn = turn
+        self.prompt_start = text.rfind("\n") + 1
+
+    def observe(
+        self, kind: Kind, place: int, rule: str, at: int, expected: str | None, actual: str | None
+    ) -> Observation:
+        return Observation(kind, place, rule, self.turn, at, expected, actual)
+
+    def line_at(self, at: int) -> str | None:
+        return self.text[at : line_end(self.text, at)] if at < len(self.text) else None
+
+    def exact_say(self, place: int, line: Line, variables: Variables, at: int) -> Match | None:
+        end = self.text.find("\n", at)
+        if end < 0:
+            return None
+        step, actual = line.step, self.text[at:end]
+        assert isinstance(step, Say)
+        for known in self._with_readings(step, variables, actual):
+            is_exact = actual == step.say(known) or any(actual == form(known) for form in step.also)
+            if is_exact and (step.require is None or step.require(known)):
+                seen = self.observe(Kind.EXACT, place, line.rule, at, actual, actual)
+                return Match(0.0, end + 1, known, (seen,))
+        return None
+
+    def inexact_says(self, place: int, line: Line, variables: Variables, at: int) -> list[Match]:
+        actual = self.line_at(at)
+        if actual is None or not actual.strip():
+            return []
+        step = line.step
+        assert isinstance(step, Say)
+        ends = {at + len(actual), *ends_of_data(self.text, at)}
+        if not self.flow.owners(actual):
+            ends.update(clause_ends(self.text, at))
+        # Where the values are read, the whole line's readings suggest where the step ends.
+        for known in self._with_readings(step, variables, actual)[:8]:
+            if end := end_of_essence(self.text, at, step.say(known)):
+                ends.add(end)
+        return [
+            match for end in sorted(ends) for match in self._says(place, line, variables, at, end)
+        ]
+
+    def absent_say(self, place: int, line: Line, variables: Variables, at: int) -> Match | None:
+        """The line is elsewhere in the turn, or nowhere. Play cannot go on without a `read`."""
+        step = line.step
+        assert isinstance(step, Say)
+        if step.read or (step.require and not step.require(variables)):
+            return None
+        expected = step.say(variables)
+        if not expected.strip():
+            seen = self.observe(Kind.COSMETIC, place, line.rule, at, expected, self.line_at(at))
+            return Match(COSTS[Kind.EXTRA], at, variables, (seen,))
+        is_elsewhere = essence(expected) and essence(expected) in map(
+            essence, self.text.split("\n")
+        )
+        kind = Kind.MOVED if is_elsewhere else Kind.MISSING
+        seen = self.observe(kind, place, line.rule, at, expected, self.line_at(at))
+        return Match(COSTS[kind], at, variables, (seen,))
+
+    def ask(self, place: int, line: Line, variables: Variables, at: int) -> Match:
+        """An `ask` takes all that is left: any whole lines are extra, and the rest is its prompt."""
+        expected = line.phrase.template(variables)
+        if self.text[at:] == expected:
+            seen = self.observe(Kind.EXACT, place, line.rule, at, expected, expected)
+            return Match(0.0, len(self.text), variables, (seen,))
+        start = self._prompt_start(line, at)
+        extras = self.extras(place, at, start)
+        actual = self.text[start:]
+        likeness = compare(line.phrase, line.phrase.expect(variables), actual)
+        if likeness.kind is not Kind.COSMETIC and self._is_foreign(line, actual):
+            # Another step's prompt, after that step's lines, shows that the program is there.
+            if any(self.flow.owners(extra.actual or "") for extra in extras):
+                at_first = self.line_at(at)
+                seen = self.observe(Kind.WRONG_PROMPT, place, line.rule, at, expected, at_first)
+                return Match(COSTS[Kind.WRONG_PROMPT], len(self.text), variables, (seen,))
+            likeness = likeness._replace(distance=2.0)
+        match = self._match(likeness, place, line, variables, start, expected, actual)
+        return match._replace(
+            cost=match.cost + COSTS[Kind.EXTRA] * len(extras), seen=(*extras, *match.seen)
+        )
+
+    def pause(self, place: int, at: int, *, may_be_blank: bool) -> Match | None:
+        """A `Press Enter` that the spec does not have."""
+        start = max(at, self.text.rstrip("\n ").rfind("\n") + 1)
+        prompt = self.text[start:]
+        if not (_PAUSE.search(prompt) or (may_be_blank and not prompt.strip())):
+            return None
+        if self.flow.owners(prompt):
+            return None
+        extras = self.extras(place, at, start)
+        seen = self.observe(Kind.PAUSE, place, "", start, None, prompt)
+        cost = COSTS[Kind.PAUSE] + COSTS[Kind.EXTRA] * len(extras)
+        return Match(cost, len(self.text), {}, (*extras, seen))
+
+    def extras(self, place: int, at: int, end: int) -> tuple[Observation, ...]:
+        found = []
+        while at < end:
+            stop = min(line_end(self.text, at), end)
+            found.append(self.observe(Kind.EXTRA, place, "", at, None, self.text[at:stop]))
+            at = stop + 1
+        return tuple(found)
+
+    def _prompt_start(self, line: Line, at: int) -> int:
+        """A prompt that was printed with `print` is on the line above the cursor."""
+        start = max(at, self.prompt_start)
+        if tokens(self.text[start:]) or not self.text[at:start].strip():
+            return start
+        above = max(at, self.text.rfind("\n", 0, len(self.text[:start].rstrip())) + 1)
+        owners = self.flow.owners(self.text[above:start])
+        return (
+            start if owners and not any(owner in self.flow.prompts for owner in owners) else above
+        )
+
+    def _with_readings(self, step: Say, variables: Variables, actual: str) -> list[Variables]:
+        if not step.read:
+            return [variables]
+        return [{**variables, **values} for values in readings(step, actual)]
+
+    def _says(
+        self, place: int, line: Line, variables: Variables, at: int, end: int
+    ) -> Iterator[Match]:
+        step, actual = line.step, self.text[at:end]
+        assert isinstance(step, Say)
+        candidates = self._with_readings(step, variables, actual)
+        allowed = [known for known in candidates if step.require is None or step.require(known)]
+        is_foreign = self._is_foreign(line, actual)
+        for known in allowed or candidates[:8]:
+            expected = line.phrase.expect(known)
+            likeness = compare(line.phrase, expected, actual)
+            if likeness.kind is Kind.EXACT and not self._ends_a_line(end):
+                likeness = Likeness(Kind.COSMETIC)
+            elif is_foreign and likeness.kind not in (Kind.EXACT, Kind.COSMETIC):
+                likeness = Likeness(Kind.WRONG_LINE, likeness.distance)
+            match = self._match(likeness, place, line, known, at, expected.text, actual)
+            seen = match.seen[0]
+            if not self._ends_a_line(end):
+                seen.actual = self.text[at : line_end(self.text, end)]
+            if not allowed:
+                match = self._unmet(match, step)
+            if step.read and seen.kind in FAULTS:
+                unread = {name: value for name, value in known.items() if name not in step.read}
+                seen.expected = None if seen.kind is Kind.UNMET else sketch(step.say, unread)
+            yield match._replace(end=end + self.text.startswith("\n", end))
+
+    def _ends_a_line(self, end: int) -> bool:
+        return self.text.startswith("\n", end)
+
+    def _unmet(self, match: Match, step: Say) -> Match:
+        seen = match.seen[0]
+        if seen.kind not in FAULTS:
+            seen.kind, seen.expected = Kind.UNMET, None
+            seen.message = step.message(match.variables) if step.message else ""
+        return match._replace(cost=match.cost + COSTS[Kind.UNMET])
+
+    def _match(
+        self,
+        likeness: Likeness,
+        place: int,
+        line: Line,
+        variables: Variables,
+        at: int,
+        expected: str,
+        actual: str,
+    ) -> Match:
+        seen = self.observe(likeness.kind, place, line.rule, at, expected, actual)
+        seen.phrasing, seen.replaces_value = likeness.phrasing, likeness.replaces_value
+        cost = COSTS[likeness.kind] + _DISTANCE_COST * likeness.distance
+        return Match(cost, len(self.text), variables, (seen,))
+
+    def _is_foreign(self, line: Line, actual: str) -> bool:
+        """Whether the words are another step's. A part of this step's own words does not count."""
+        owners = self.flow.owners(actual)
+        return line not in owners and any(
+            line.is_rival(owner) or owner.phrase.spaced_words not in line.phrase.spaced_words
+            for owner in owners
+        )

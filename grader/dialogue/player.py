@@ -1,0 +1,134 @@
+"""Plays one run of a dialogue, a turn at a time.
+
+Each hidden choice of the program's splits the state into worlds. Those that explain the output
+best are kept, and equal ones are merged after every turn.
+"""
+
+from typing import NamedTuple
+
+from grader.dialogue.flow import Flow, Line, Variables
+from grader.dialogue.moves import Mover
+from grader.dialogue.observations import FAULTS, Kind, Observation
+from grader.dialogue.review import review
+from grader.dialogue.search import Ending, Next, Path, Search
+from grader.errors import SpecError
+from grader.spec.steps import Ask
+
+_MAX_WORLDS = 1000
+_MAX_WORLDS_AFTER_A_FAULT = 24
+# A program that has left the dialogue this often has shown all that it is going to.
+_MAX_DEPARTURES = 8
+_MAX_PAUSES_IN_A_ROW = 2
+_DEPARTURES = {Kind.WRONG_TURN: 1, Kind.WRONG_PROMPT: 2}
+_MAX_LINES_A_TURN = 1000
+
+
+class World(NamedTuple):
+    place: int
+    variables: Variables
+    seen: tuple[Observation, ...] = ()
+    faults: int = 0
+    departures: int = 0
+
+
+class Player:
+    """Alternate `hear` and `reply` until `is_over`."""
+
+    def __init__(self, flow: Flow, variables: Variables, mover: Mover) -> None:
+        self._flow = flow
+        self._mover = mover
+        self._next = Next.REPLY
+        self._pauses = 0
+        self.turn = 0
+        self.worlds = [World(0, variables)]
+
+    @property
+    def is_over(self) -> bool:
+        return self._next in (Next.FINISH, Next.ABANDON)
+
+    @property
+    def observations(self) -> tuple[Observation, ...]:
+        return self.worlds[0].seen
+
+    @property
+    def is_faultless(self) -> bool:
+        return not self.worlds[0].faults
+
+    def hear(self, text: str, ending: Ending) -> None:
+        """Take all that the program printed, as it reads on the screen, before it paused."""
+        if ending is Ending.STOPPED:
+            text = "\n".join(text.split("\n")[:_MAX_LINES_A_TURN])
+        starts = [Path(index, w.place, w.variables) for index, w in enumerate(self.worlds)]
+        search = Search(self._flow, text, ending, self.turn, faultless=self.is_faultless)
+        paths = search.best(starts)
+        self._next = paths[0].next or Next.ABANDON
+        self.worlds = self._merge([path for path in paths if path.next is self._next], ending)
+        self._pauses = self._pauses + 1 if self._next is Next.PRESS_ENTER else 0
+        if self._pauses > _MAX_PAUSES_IN_A_ROW:
+            self.stop(Kind.WRONG_PROMPT, len(text))
+        elif self.worlds[0].departures > _MAX_DEPARTURES:
+            self._next = Next.ABANDON
+
+    def reply(self, typed: str | None = None) -> str | None:
+        """The line to type, or None when play cannot go on. `typed` overrides the choice."""
+        self.turn += 1
+        if self._next is Next.PRESS_ENTER:
+            return ""
+        place = self.worlds[0].place
+        self.worlds = [world for world in self.worlds if world.place == place]
+        line = self._flow.code[place]
+        assert isinstance(line, Line) and isinstance(line.step, Ask)
+        if typed is None and (typed := self._choose(line.step)) is None:
+            self._next = Next.ABANDON
+            return None
+        heard = {line.step.into: typed} if line.step.into else {}
+        self.worlds = [
+            World(place + 1, {**world.variables, **heard}, *world[2:]) for world in self.worlds
+        ]
+        return typed
+
+    def stop(self, kind: Kind, offset: int) -> None:
+        """End the run with a fault at the step that it has reached."""
+        world = self.worlds[0]
+        rule = getattr(self._flow.code[world.place], "rule", "")
+        expected = self._flow.next_line(world.place, world.variables)
+        fault = Observation(kind, world.place, rule, self.turn, offset, expected)
+        self.worlds = [world._replace(seen=(*world.seen, fault), faults=world.faults + 1)]
+        self._next = Next.ABANDON
+
+    def _choose(self, ask: Ask) -> str | None:
+        try:
+            typed = self._mover.choose(ask, [world.variables for world in self.worlds])
+            if typed is None:
+                raise SpecError(f"{ask.where}: none of these moves has anything to type")
+        except SpecError:
+            if self.is_faultless:
+                raise
+            return None
+        return typed
+
+    def _merge(self, paths: list[Path], ending: Ending) -> list[World]:
+        worlds: list[World] = []
+        states = set()
+        for path in paths:
+            if len(paths) > 1:
+                state = (path.place, repr(path.variables))
+                if state in states:
+                    continue
+                states.add(state)
+            worlds.append(self._grow(self.worlds[path.origin], path, ending))
+        return worlds[: _MAX_WORLDS_AFTER_A_FAULT if worlds[0].faults else _MAX_WORLDS]
+
+    def _grow(self, world: World, path: Path, ending: Ending) -> World:
+        if not path.cost and ending is not Ending.STOPPED:
+            return World(path.place, path.variables, world.seen + path.seen, *world[3:])
+        seen = review(self._flow, path.seen, ending)
+        faults = sum(one.kind in FAULTS for one in seen)
+        departures = sum(_DEPARTURES.get(one.kind, 0) for one in seen) + 3 * (faults > 2)
+        return World(
+            path.place,
+            path.variables,
+            (*world.seen, *seen),
+            world.faults + faults,
+            world.departures + departures,
+        )

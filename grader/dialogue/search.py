@@ -1,0 +1,284 @@
+"""Explains one turn's output with as few faults as possible.
+
+It is a shortest-path search through the dialogue and the output together. A program may be
+followed down the wrong branch for the price of one fault, as a teacher carries an error forward.
+"""
+
+import heapq
+from enum import Enum
+from itertools import count
+from typing import NamedTuple
+
+from grader.dialogue.flow import (
+    MAX_STEPS_A_TURN,
+    End,
+    Flow,
+    Fork,
+    Line,
+    Variables,
+    endless_loop,
+    sketch,
+)
+from grader.dialogue.matching import COSTS, FAULT, Match, Matcher
+from grader.dialogue.observations import Kind, Observation
+from grader.errors import SpecError
+from grader.spec.steps import Ask, Say, Secret, Suspect
+
+# Past this the program is too far from the dialogue to be followed.
+_GIVE_UP = 3.5 * FAULT
+_MAX_DETOURS = 3000
+_MAX_WRONG_TURNS = 2
+_TIE = 1e-6
+
+
+class Ending(Enum):
+    """How the program's turn ended."""
+
+    WAITING = "waiting"
+    EXITED = "exited"
+    STOPPED = "stopped"
+
+
+class Next(Enum):
+    """What the grader does after the turn."""
+
+    REPLY = "reply"
+    PRESS_ENTER = "press enter"
+    FINISH = "finish"
+    ABANDON = "abandon"
+
+
+class Path(NamedTuple):
+    """One explanation of the output so far."""
+
+    # Which of the turn's starting points it came from.
+    origin: int
+    place: int
+    variables: Variables
+    cost: float = 0.0
+    at: int = 0
+    seen: tuple[Observation, ...] = ()
+    # With `steps`, these choices fix the variables, so equal ones need exploring only once.
+    choices: tuple[object, ...] = ()
+    steps: int = 0
+    wrong_turns: int = 0
+    next: Next | None = None
+
+
+class Search:
+    def __init__(self, flow: Flow, text: str, ending: Ending, turn: int, *, faultless: bool):
+        self._flow = flow
+        self._ending = ending
+        # A last line that lacks only its newline looks the same, and is not a prompt.
+        unfinished = ending is Ending.EXITED and text and not text.endswith("\n")
+        self._matcher = Matcher(flow, text + "\n" if unfinished else text, turn)
+        self._faultless = faultless
+        self._queue: list[tuple[float, int, Path]] = []
+        self._order = count()
+
+    def best(self, starts: list[Path]) -> list[Path]:
+        """All the explanations that are as good as the best."""
+        for start in starts:
+            self._push(start)
+        found: list[Path] = []
+        visited = set()
+        detours = 0
+        while self._queue and not (found and self._queue[0][0] > found[0].cost + _TIE):
+            path = heapq.heappop(self._queue)[2]
+            key = (path.origin, path.choices, path.steps, path.at)
+            if path.next:
+                found.append(path)
+            elif key not in visited and detours < _MAX_DETOURS:
+                visited.add(key)
+                detours += path.cost > 0
+                self._follow_guarded(path)
+        if detours >= _MAX_DETOURS or not found or found[0].next is Next.ABANDON:
+            # Raises if the cause is a loop of the spec's own that never reaches an `ask`.
+            list(self._flow.lines_ahead(starts[0].place, starts[0].variables))
+        return found or [starts[0]._replace(next=Next.ABANDON)]
+
+    def _push(self, path: Path) -> None:
+        heapq.heappush(self._queue, (path.cost, next(self._order), path))
+
+    def _follow_guarded(self, path: Path) -> None:
+        try:
+            self._follow(path)
+        except SpecError:
+            # A wrong program can lead where the spec's author never meant anyone to go.
+            if self._faultless and not path.cost:
+                raise
+
+    def _follow(self, path: Path) -> None:
+        """Go on while the output is exact; queue every other possibility on the way."""
+        flow, matcher = self._flow, self._matcher
+        origin, place, variables, cost, at, seen, choices, steps, wrong_turns, _ = path
+        loop = ""
+        for step_count in range(steps, MAX_STEPS_A_TURN):
+            instruction = flow.code[place]
+            if isinstance(instruction, Line) and isinstance(instruction.step, Say):
+                if match := matcher.exact_say(place, instruction, variables, at):
+                    place, at, variables = place + 1, match.end, match.variables
+                    seen += match.seen
+                    continue
+            elif not isinstance(instruction, Line | End | Secret | Suspect | Fork):
+                place, variables = flow.advance(place, variables)
+                continue
+            here = Path(origin, place, variables, cost, at, seen, choices, step_count, wrong_turns)
+            if isinstance(instruction, Fork):
+                loop = instruction.step.where
+                seen += self._fork(here, instruction)
+            elif isinstance(instruction, Suspect):
+                seen += self._suspect(here, instruction)
+            else:
+                assert isinstance(instruction, Line | End | Secret)
+                self._branch_out(here, instruction)
+                return
+            place, variables = flow.advance(place, variables)
+        raise endless_loop(loop)
+
+    def _branch_out(self, path: Path, instruction: Line | End | Secret) -> None:
+        if isinstance(instruction, Secret):
+            chosen = self._observe(path, Kind.CHOICE, instruction.rule, None)
+            seen = (*path.seen, chosen, *self._passed(path, instruction.rule))
+            for number, variables in enumerate(self._flow.secrets(instruction, path.variables)):
+                self._push(_step(path, number)._replace(variables=variables, seen=seen))
+        elif isinstance(instruction, End):
+            self._end(path, instruction)
+        elif isinstance(instruction.step, Ask):
+            self._ask(path, instruction)
+        else:
+            self._inexact_say(path, instruction)
+
+    def _fork(self, path: Path, fork: Fork) -> tuple[Observation, ...]:
+        step = fork.step
+        if not step.rule:
+            return ()
+        is_cut_short = self._ending is Ending.STOPPED and path.at >= len(self._matcher.text)
+        if path.wrong_turns < _MAX_WRONG_TURNS and not is_cut_short:
+            place, variables = self._flow.branch(path.place, path.variables, defy=True)
+            wrong = self._observe(path, Kind.WRONG_TURN, step.rule, None)
+            wrong.variables = path.variables
+            self._push(
+                _step(path, (path.steps, "defied"))._replace(
+                    place=place,
+                    variables=variables,
+                    cost=path.cost + COSTS[Kind.WRONG_TURN],
+                    seen=(*path.seen, wrong),
+                    wrong_turns=path.wrong_turns + 1,
+                )
+            )
+        return self._passed(path, step.rule)
+
+    def _suspect(self, path: Path, step: Suspect) -> tuple[Observation, ...]:
+        if step.when and not step.when(path.variables):
+            return ()
+        suspicion = Observation(Kind.SUSPICION, path.place, step.suspect, self._matcher.turn)
+        suspicion.message = step.message(path.variables) if step.message else ""
+        return (suspicion, *self._passed(path, step.suspect))
+
+    def _passed(self, path: Path, rule: str) -> tuple[Observation, ...]:
+        if not rule or rule in self._flow.spoken_rules:
+            return ()
+        return (Observation(Kind.EXACT, path.place, rule, self._matcher.turn, path.at),)
+
+    def _inexact_say(self, path: Path, line: Line) -> None:
+        matcher = self._matcher
+        assert isinstance(line.step, Say)
+        if self._is_stopped_here(path, line):
+            return
+        arguments = (path.place, line, path.variables, path.at)
+        absent = matcher.absent_say(*arguments)
+        for match in (*matcher.inexact_says(*arguments), *([absent] if absent else [])):
+            read = tuple(match.variables[name] for name in line.step.read)
+            onward = _step(path, read) if read else _step(path)
+            self._push(_extend(onward, match)._replace(variables=match.variables))
+        extra = matcher.line_at(path.at)
+        if extra is not None and (path.at < matcher.prompt_start or self._ending is Ending.STOPPED):
+            end = min(path.at + len(extra) + 1, len(matcher.text))
+            extras = matcher.extras(path.place, path.at, end)
+            self._push(_extend(path, Match(COSTS[Kind.EXTRA], end, {}, extras)))
+        else:
+            self._offer_pause(path, may_be_blank=False)
+        if not (path.seen and path.seen[-1].kind is Kind.EXTRA):
+            kind = Kind.MISSING if extra is None else Kind.WRONG_LINE
+            self._finish(path, kind, line.rule, _expected(line, path), _GIVE_UP, Next.ABANDON)
+
+    def _ask(self, path: Path, line: Line) -> None:
+        if self._ending is Ending.WAITING:
+            match = self._matcher.ask(path.place, line, path.variables, path.at)
+            if not (match.cost and self._offer_pause(path, may_be_blank=False)):
+                self._push(_extend(path, match)._replace(next=Next.REPLY))
+        elif self._ending is Ending.STOPPED:
+            self._stop(path, line.rule, _expected(line, path))
+        else:
+            cost = COSTS[Kind.ENDED] + self._cost_of_rest(path)
+            self._finish(path, Kind.ENDED, line.rule, _expected(line, path), cost, Next.ABANDON)
+
+    def _end(self, path: Path, end: End) -> None:
+        matcher = self._matcher
+        if self._ending is Ending.STOPPED:
+            self._stop(path, end.rule, None)
+        elif self._ending is Ending.EXITED:
+            extras = matcher.extras(path.place, path.at, len(matcher.text))
+            ended = Observation(Kind.EXACT, path.place, end.rule, matcher.turn, path.at)
+            match = Match(self._cost_of_rest(path), path.at, {}, (*extras, ended))
+            self._push(_extend(path, match)._replace(next=Next.FINISH))
+        elif not self._offer_pause(path, may_be_blank=True):
+            cost = COSTS[Kind.NOT_ENDED] + self._cost_of_rest(path)
+            self._finish(path, Kind.NOT_ENDED, end.rule, None, cost, Next.FINISH)
+
+    def _offer_pause(self, path: Path, *, may_be_blank: bool) -> bool:
+        if self._ending is not Ending.WAITING:
+            return False
+        pause = self._matcher.pause(path.place, path.at, may_be_blank=may_be_blank)
+        if pause:
+            self._push(_extend(path, pause)._replace(next=Next.PRESS_ENTER))
+        return pause is not None
+
+    def _is_stopped_here(self, path: Path, line: Line) -> bool:
+        if self._ending is not Ending.STOPPED or path.at < len(self._matcher.text):
+            return False
+        # A crash straight after a hidden choice is a crash in making it.
+        rule = line.rule
+        for one in path.seen:
+            if one.kind is Kind.CHOICE:
+                rule = one.rule or line.rule
+            elif one.kind is not Kind.EXTRA and isinstance(self._flow.code[one.step], Line):
+                rule = line.rule
+        self._stop(path, rule, _expected(line, path))
+        return True
+
+    def _stop(self, path: Path, rule: str, expected: str | None) -> None:
+        # The stop itself is certain, so it is free; but a wrong line before it must not pass as
+        # an extra one, for the first fault is the one to report.
+        skipped = path.seen and path.seen[-1].kind is Kind.EXTRA
+        cost = self._cost_of_rest(path) + (FAULT if skipped else 0)
+        self._finish(path, Kind.STOPPED, rule, expected, cost, Next.ABANDON)
+
+    def _finish(
+        self, path: Path, kind: Kind, rule: str, expected: str | None, cost: float, then: Next
+    ) -> None:
+        seen = (*path.seen, self._observe(path, kind, rule, expected))
+        self._push(path._replace(cost=path.cost + cost, seen=seen, next=then))
+
+    def _observe(self, path: Path, kind: Kind, rule: str, expected: str | None) -> Observation:
+        actual = self._matcher.line_at(path.at)
+        return self._matcher.observe(kind, path.place, rule, path.at, expected, actual)
+
+    def _cost_of_rest(self, path: Path) -> float:
+        return COSTS[Kind.EXTRA] * self._matcher.text.count("\n", path.at)
+
+
+def _step(path: Path, *choice: object) -> Path:
+    choices = (*path.choices, *choice)
+    return path._replace(place=path.place + 1, steps=path.steps + 1, choices=choices)
+
+
+def _extend(path: Path, match: Match) -> Path:
+    return path._replace(cost=path.cost + match.cost, at=match.end, seen=path.seen + match.seen)
+
+
+def _expected(line: Line, path: Path) -> str:
+    unread = line.step.read if isinstance(line.step, Say) else {}
+    known = {name: value for name, value in path.variables.items() if name not in unread}
+    return sketch(line.phrase.template, known)

@@ -1,0 +1,164 @@
+"""Decides which rule each fault costs, so that one mistake costs once.
+
+The first fault of a run is a mistake. A later one is taken for its consequence if its rule
+`follows` the first one's, or is seen to hold whenever the first mistake is absent. What is left
+is judged again in the same way, so a second mistake is still found behind the first.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from grader.dialogue.flow import End, Line
+from grader.dialogue.observations import FAULTS, HOLDS, SLIPS, Kind, Observation
+from grader.grading.play import Played
+from grader.spec.model import WORDING, Spec
+from grader.spec.steps import Suspect
+
+# After one of these, the program and the dialogue may no longer be in step.
+_DEPARTURES = frozenset({Kind.WRONG_TURN, Kind.WRONG_PROMPT})
+
+
+class Charge(NamedTuple):
+    rule: str
+    game: Played
+    observation: Observation
+    # Why a rule other than the step's own is charged.
+    because: str = ""
+
+
+class Record:
+    """What one run shows about each rule."""
+
+    def __init__(self, game: Played) -> None:
+        self.game = game
+        seen = game.observations
+        self.faults = [one for one in seen if one.kind in FAULTS]
+        self.answered = _answered(game)
+        self.held = {one.rule for one in seen if one.kind in HOLDS} if self.answered else set()
+        self.always_held = self.held - {fault.rule for fault in self.faults}
+        self.suspicions = [one for one in seen if one.kind is Kind.SUSPICION]
+
+    def suspects(self, fault: Observation) -> dict[int, Observation]:
+        """The `suspect` steps, by place, that cover this fault."""
+        covering = {}
+        for one in self.game.observations:
+            if one is fault:
+                break
+            step = self.game.run.flow.code[one.step]
+            if one.kind is Kind.SUSPICION and isinstance(step, Suspect):
+                in_time = step.turns is None or fault.turn < one.turn + step.turns
+                if in_time and (not step.of or fault.rule in step.of):
+                    covering[one.step] = one
+        return covering
+
+
+def charge_faults(spec: Spec, records: list[Record]) -> list[Charge]:
+    follows = {rule.id: set(rule.follows) for rule in spec.rules}
+    pending = {record: record.faults for record in records if record.faults}
+    charges: list[Charge] = []
+    failed: set[str] = set()
+    while pending:
+        sound = {rule for record in records if record not in pending for rule in record.always_held}
+        by_rule = defaultdict(list)
+        for record, faults in pending.items():
+            by_rule[faults[0].rule].append((record, faults[0]))
+        firsts = [charge for group in by_rule.values() for charge in _attribute(group, records)]
+        failed |= {rule for _, charge in firsts for rule in (charge.rule, charge.observation.rule)}
+        for record, charge in firsts:
+            first = charge.observation
+            # A mistake can also show first in a rule that follows it: a wrong count ends a game.
+            if not (charge.rule in sound and follows[charge.rule] & failed):
+                charges.append(charge)
+            is_adrift = charge.rule != first.rule or first.kind is Kind.WRONG_PROMPT
+            pending[record] = [
+                fault
+                for fault in ([] if is_adrift else _until_adrift(pending[record]))
+                if fault.rule not in (first.rule, *sound) and first.rule not in follows[fault.rule]
+            ]
+        pending = {record: faults for record, faults in pending.items() if faults}
+    return charges
+
+
+def charge_slips(spec: Spec, records: list[Record], charged: list[Charge]) -> list[Charge]:
+    """Slips of wording, less those that come of a fault of logic."""
+    has_wording = any(rule.id == WORDING for rule in spec.rules)
+    exact = {
+        one.step
+        for record in records
+        if not record.faults
+        for one in record.game.observations
+        if one.kind is Kind.EXACT
+    }
+    wrong = {charge.observation.step for charge in charged}
+    charges = []
+    for record in records:
+        for one in _trusted_slips(record, exact):
+            # A wrong value passes for a rewording whenever the right one is in the line by chance.
+            if one.kind is Kind.REWORDED and one.step in wrong and one.step in exact:
+                continue
+            own_rule = getattr(record.game.run.flow.code[one.step], "rule", "")
+            charges.append(Charge(WORDING if has_wording else own_rule, record.game, one))
+    return charges
+
+
+def _trusted_slips(record: Record, exact: set[int]) -> Iterable[Observation]:
+    first_fault = record.faults[0].turn if record.faults else None
+    departure = next((one.turn for one in record.faults if one.kind in _DEPARTURES), None)
+    faulty_turns = {one.turn for one in record.faults if one.kind is not Kind.WRONG_VALUE}
+    for one in record.game.observations:
+        if one.kind not in SLIPS:
+            continue
+        if first_fault is None or one.turn < first_fault:
+            yield one
+        elif departure is not None and one.turn >= departure:
+            return
+        elif one.step not in exact and (one.kind is Kind.COSMETIC or one.turn not in faulty_turns):
+            yield one
+
+
+def _until_adrift(faults: list[Observation]) -> list[Observation]:
+    kinds = [fault.kind for fault in faults]
+    return faults[: kinds.index(Kind.WRONG_PROMPT) + 1] if Kind.WRONG_PROMPT in kinds else faults
+
+
+def _attribute(
+    faults: list[tuple[Record, Observation]], records: list[Record]
+) -> list[tuple[Record, Charge]]:
+    """One rule's faults go to suspects if all have one, and the rule holds where none was met."""
+    rule = faults[0][1].rule
+    own = [(record, Charge(rule, record.game, fault)) for record, fault in faults]
+    left = [(record, fault, record.suspects(fault)) for record, fault in faults]
+    if not all(suspects for _, _, suspects in left):
+        return own
+    met = {record: {one.step for one in record.suspicions} for record in records}
+    commonness = Counter(place for places in met.values() for place in places)
+    blamed, charges = set(), []
+    while left:
+        covered = Counter(place for _, _, suspects in left for place in suspects)
+        place = max(covered, key=lambda place: (covered[place], -commonness[place]))
+        blamed.add(place)
+        charges += [
+            (record, Charge(suspects[place].rule, record.game, fault, suspects[place].message))
+            for record, fault, suspects in left
+            if place in suspects
+        ]
+        left = [entry for entry in left if place not in entry[2]]
+    holds_elsewhere = any(rule in r.always_held and blamed.isdisjoint(met[r]) for r in records)
+    return charges if holds_elsewhere else own
+
+
+def _answered(game: Played) -> bool:
+    """Whether the program did something right after a reply, if the run has any."""
+    flow = game.run.flow
+    return any(
+        one.kind in HOLDS
+        and isinstance(flow.code[one.step], Line | End)
+        and (one.turn > 0 or not flow.prompts or isinstance(flow.code[one.step], End))
+        and (isinstance(flow.code[one.step], Line) or _is_clean(game))
+        for one in game.observations
+    )
+
+
+def _is_clean(game: Played) -> bool:
+    return not any(one.kind in FAULTS for one in game.observations)

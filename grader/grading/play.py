@@ -1,0 +1,129 @@
+"""Plays runs against a real program."""
+
+import time
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import closing
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from grader.dialogue.flow import Variables
+from grader.dialogue.observations import Kind, Observation
+from grader.dialogue.player import Player
+from grader.dialogue.screen import readable
+from grader.dialogue.search import Ending
+from grader.errors import SpecError
+from grader.grading.crash import Crash, split_crash
+from grader.grading.plan import Run
+from grader.process.model import Launch, Limit, Limits, Session
+from grader.process.runner import Runner
+from grader.spec.model import Spec
+from grader.spec.steps import Repeat, Say, While, walk
+
+# A program that keeps meeting limits gets this many runs in all, and after the first of them
+# this share of its time, so that it is graded in seconds.
+_MAX_RUNAWAYS = 12
+_SHORTENED = 1 / 8
+
+
+class Exchange(Struct):
+    printed: str
+    typed: str | None = None
+
+
+class Played(Struct, kw_only=True):
+    run: Run
+    exchanges: list[Exchange]
+    observations: list[Observation]
+    # The final state of every world that still fitted.
+    endings: list[Variables]
+    status: int | None = None
+    crash: Crash | None = None
+    limit: Limit | Literal["turns"] | None = None
+
+
+def limits_of(spec: Spec) -> Limits:
+    return Limits(**{name: getattr(spec.limits, name) for name in Limits.__struct_fields__})
+
+
+class Table:
+    """Where one program plays its runs, in order, within one budget for runaways."""
+
+    def __init__(self, spec: Spec, runner: Runner, own_files: Collection[str]) -> None:
+        self._spec = spec
+        self.runner = runner
+        self._own_files = own_files
+        self._limits = limits_of(spec)
+        self._runaways: Counter[str] = Counter()
+        self._share = max(1, _MAX_RUNAWAYS // len(spec.scenarios or spec.examples))
+
+    def is_cut_short(self, scenario: str) -> bool:
+        return self._runaways[scenario] >= self._share or self._runaways.total() >= _MAX_RUNAWAYS
+
+    def play_all(self, runs: Iterable[Run]) -> Iterator[Played]:
+        for run in runs:
+            if not self.is_cut_short(run.scenario):
+                yield self.play(run)
+
+    def play(self, run: Run) -> Played:
+        if run.cold and self._spec.run[0] != "python":
+            # Only Python's clock is ours to set, and `srand(time(NULL))` needs a new second.
+            time.sleep(1 - time.time() % 1)
+        files = {name: text.encode() for name, text in run.files.items()}
+        launch = Launch(
+            limits=self._limits, seed=run.seed, args=run.args, files=files, cold=run.cold
+        )
+        with closing(self.runner.start(launch)) as session:
+            played = self._converse(run, session)
+        if played.limit:
+            self._count_runaway(played)
+        return played
+
+    def _count_runaway(self, played: Played) -> None:
+        if self._runaways.total() and played.limit in ("cpu", "wall"):
+            # It might have finished in its full time, so this shows nothing either way.
+            played.observations = [o for o in played.observations if o.kind is not Kind.STOPPED]
+        self._runaways[played.run.scenario] += 1
+        full = limits_of(self._spec)
+        self._limits = replace(
+            full,
+            cpu_seconds=full.cpu_seconds * _SHORTENED,
+            wall_seconds=full.wall_seconds * _SHORTENED,
+        )
+
+    def _converse(self, run: Run, session: Session) -> Played:
+        player = Player(run.flow, run.variables, run.mover())
+        played = Played(run=run, exchanges=[], observations=[], endings=[])
+        prompts = [line.phrase.template.literals[-1] for line in run.flow.prompts]
+        while True:
+            turn = session.read_turn(prompts)
+            text, ending = readable(turn.output), Ending.WAITING
+            if not turn.waiting:
+                text, played.crash = split_crash(text, turn.status or 0, self._own_files)
+                played.status, played.limit = turn.status, turn.limit
+                ending = Ending.STOPPED if played.crash or turn.limit else Ending.EXITED
+            played.exchanges.append(Exchange(text))
+            player.hear(text, ending)
+            if not player.is_over and player.turn >= self._spec.limits.turns:
+                self._stop_endless(player, played)
+            if player.is_over or (typed := player.reply()) is None:
+                break
+            played.exchanges[-1].typed = typed
+            session.send(typed)
+        played.observations = list(player.observations)
+        played.endings = [world.variables for world in player.worlds]
+        return played
+
+    def _stop_endless(self, player: Player, played: Played) -> None:
+        loops = [step for step in played.run.flow.steps if isinstance(step, While | Repeat)]
+        inside = [step for loop in loops for step in walk(loop.do)]
+        program_steers = any(isinstance(step, Say) and step.read for step in inside)
+        if player.is_faultless and not program_steers:
+            raise SpecError(
+                f"{loops[0].where if loops else self._spec.where}: run {played.run.name} did not "
+                f"end in {self._spec.limits.turns} turns; mend the loop, or raise `limits: turns`"
+            )
+        played.limit = "turns"
+        player.stop(Kind.STOPPED, len(played.exchanges[-1].printed))

@@ -1,0 +1,103 @@
+"""Rules and evidence that come from reading Python source. Nothing here runs it."""
+
+import ast
+import re
+import warnings
+from collections.abc import Iterator, Mapping
+from importlib.util import decode_source
+
+from grader.errors import SpecError
+from grader.grading.results import Evidence
+from grader.grading.submission import Found, files_used
+from grader.spec.model import Spec
+
+_MAX_SOURCE_BYTES = 1_000_000
+_MAX_EVIDENCE = 30
+_ABSOLUTE_PATH = re.compile(r"(?:[A-Za-z]:[\\/]|/(?!dev/)|~/)[^\n]*\.\w{1,5}")
+
+
+class Source:
+    """The program and the modules beside it that it imports."""
+
+    def __init__(self, spec: Spec, found: Found) -> None:
+        self._spec = spec
+        self._found = found
+        used = files_used(spec.file, found.files) if spec.file.endswith(".py") else []
+        trees = {name: _parse(found.files[name]) for name in used if name.endswith(".py")}
+        self.main = trees.pop(spec.file, None)
+        self._others = [tree for tree in trees.values() if tree]
+
+    def evidence(self, message: str, line: int = 0, file: str = "") -> Evidence:
+        file = file or self._spec.file
+        lines = _lines(self._found.files.get(file, b""))
+        code = lines[line - 1].strip()[:500] if 0 < line <= len(lines) else ""
+        handed_in = self._found.handed_in_as
+        name = (
+            handed_in if file == self._spec.file else handed_in[: handed_in.rfind("/") + 1] + file
+        )
+        return Evidence(message=message, file=name, line=line, code=code)
+
+    def ask(self, function: str) -> tuple[Evidence, ...]:
+        """What a function in the spec's helpers file has to say."""
+        if not function or self.main is None:
+            return ()
+        try:
+            remarks = list(self._spec.functions[function](self.main, self._others))
+            return tuple(self.evidence(text, line) for line, text in remarks[:_MAX_EVIDENCE])
+        except RecursionError:
+            return ()
+        except Exception as error:
+            raise SpecError(f"{self._spec.helpers}: {function}() failed: {error!r}") from None
+
+    def uses(self, dotted: str) -> bool:
+        """Whether `module.function` is used, under any style of import or alias."""
+        module, _, function = dotted.rpartition(".")
+        nodes = [node for tree in (self.main, *self._others) if tree for node in ast.walk(tree)]
+        names = {node.id for node in nodes if isinstance(node, ast.Name)}
+        is_imported = False
+        for node in nodes:
+            if isinstance(node, ast.ImportFrom) and node.module == module:
+                is_imported = True
+                for alias in node.names:
+                    if alias.name in ("*", function) and (alias.asname or function) in names:
+                        return True
+            elif isinstance(node, ast.Import):
+                is_imported |= any(alias.name == module for alias in node.names)
+            elif isinstance(node, ast.Constant):
+                is_imported |= node.value == module  # As in `__import__("random")`.
+        # Any object may be the module or one of its generators, so the attribute is enough.
+        return is_imported and any(
+            isinstance(node, ast.Attribute) and node.attr == function for node in nodes
+        )
+
+    def fixed_paths(self, given: Mapping[str, str]) -> Iterator[tuple[int, str]]:
+        """Files that the source names, although they are not among those that a run is given."""
+        nodes = list(ast.walk(self.main)) if self.main else []
+        reads_arguments = any(word in self._found.files[self._spec.file] for word in _ARGUMENTS)
+        suffixes = tuple(name[name.rfind(".") :] for name in given if "." in name)
+        for node in nodes:
+            if isinstance(node, ast.Constant) and isinstance(text := node.value, str):
+                is_fixed = text.endswith(suffixes) and " " not in text and not reads_arguments
+                if text not in given and (_ABSOLUTE_PATH.fullmatch(text) or is_fixed):
+                    yield node.lineno, text
+
+
+_ARGUMENTS = (b"argv", b"argparse", b"fileinput")
+
+
+def _parse(data: bytes) -> ast.Module | None:
+    if len(data) > _MAX_SOURCE_BYTES:
+        return None
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        try:
+            return ast.parse(data)
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            return None
+
+
+def _lines(data: bytes) -> list[str]:
+    try:
+        return decode_source(data).split("\n")
+    except (SyntaxError, ValueError):
+        return data.decode(errors="replace").split("\n")
