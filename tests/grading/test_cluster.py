@@ -1,5 +1,6 @@
 """A real scheduler and real workers, which listen on 127.0.0.1 only."""
 
+import csv
 import json
 import os
 import shutil
@@ -8,9 +9,10 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 
 import dask
+import psutil
 import pytest
 
 from grader.errors import GraderError, SpecError
@@ -213,3 +215,57 @@ def test_tls_comes_from_dasks_own_configuration(root, tmp_path, monkeypatch):
         settings = {f"distributed.comm.tls.{name}": value for name, value in comm["tls"].items()}
         with dask.config.set(settings):
             assert machines.run([("square", 3)]) == [(("square", 3), 9)]
+
+
+@pytest.fixture
+def run_while_killing_a_worker(machines, run_grader, background):
+    def runs_a_program(worker):
+        with suppress(psutil.NoSuchProcess):
+            return any(child.children() for child in psutil.Process(worker.pid).children())
+
+    def run(*arguments):
+        doomed = machines.add_worker()
+        done = background(run_grader, *arguments, "--scheduler", machines.address)
+        wait_until(lambda: done.done() or runs_a_program(doomed))
+        assert not done.done(), done.result().stderr
+        doomed.kill()
+        assert done.result().returncode == 0, done.result().stderr
+        return done.result()
+
+    return run
+
+
+def test_ranks_equal_a_local_runs(root, tmp_path, run_grader, run_while_killing_a_worker):
+    starter = (root / "assignments/hangman_solver/solver.py").read_text()
+    (tmp_path / "entries").mkdir()
+    for skipped in range(6):
+        order = "etaoinsrhldcumfpgwybvkxjqz"[skipped:]
+        source = starter.replace("abcdefghijklmnopqrstuvwxyz", order)
+        (tmp_path / f"entries/skips{skipped}.py").write_text(source)
+    (tmp_path / "words.txt").write_text("tea\nstone\nrain\nnoon\nsir\njazz\n")
+    command = ["tournament", tmp_path / "entries", "--words", tmp_path / "words.txt"]
+    local = json.loads(run_grader(*command, "--format", "json").stdout)
+    assert [entry["status"] for entry in local["entries"]] == ["ok"] * 6
+    assert len({entry["score"] for entry in local["entries"]}) > 1
+    assert json.loads(run_while_killing_a_worker(*command, "--format", "json").stdout) == local
+
+
+def test_grades_equal_a_local_runs(tmp_path, run_grader, run_while_killing_a_worker):
+    for number in range(9):
+        words, factor = [("Twice that is", 2), ("twice that is", 2), ("Twice that is", 3)][
+            number % 3
+        ]
+        program = tmp_path / f"class/student{number}/double.py"
+        program.parent.mkdir(parents=True)
+        program.write_text(
+            f"import time; time.sleep(0.1{number})\n"
+            f"print({words!r}, {factor} * int(input('Number: ')))\n"
+        )
+    command = ["grade", tmp_path / "class", "-a", SPEC, "--out"]
+    run_grader(*command, tmp_path / "local")
+    run_while_killing_a_worker(*command, tmp_path / "remote")
+    local = (tmp_path / "local/grades.csv").read_text("utf-8-sig")
+    rows = list(csv.DictReader(local.splitlines()))
+    assert len(rows) == 9
+    assert len({row["score"] for row in rows}) == 3
+    assert (tmp_path / "remote/grades.csv").read_text("utf-8-sig") == local
