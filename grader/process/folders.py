@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 
 from grader.errors import GraderError
 from grader.process.inside.python import CLEAR_SCREEN
+from grader.process.inside.repeatable import TALLY_SUFFIX
 
 _MEMORY_DISK = "/dev/shm"
 _ROOMY_BYTES = 2**30
@@ -68,6 +69,15 @@ def lay(folder: str, files: Mapping[str, bytes]) -> int:
             os.close(fd)
         room += max(len(content), _LEAST_FILE_BYTES)
     return room
+
+
+def tally_of(folder: str) -> str:
+    """The file that tells a Python program's clock how many lines have been typed."""
+    return folder + TALLY_SUFFIX
+
+
+def reset_tally(folder: str) -> None:
+    os.close(os.open(tally_of(folder), os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600))
 
 
 def _walk(folder: str) -> Iterator[tuple[str, os.stat_result]]:

@@ -171,9 +171,10 @@ class Runner:
         machine = guard.seccomp or ""
         # Root has no RLIMIT_NPROC, so the watch must be able to outrun a compiled fork bomb.
         gives_way = not is_python and hasattr(os, "getuid") and os.getuid() == 0
+        readable = [*self._readable, folders.tally_of(folder)]
         order = Order(
             niceness=10 if gives_way else 0,
-            command=guard.wrap(self._readable, self._hidden, folder) + command,
+            command=guard.wrap(readable, self._hidden, folder) + command,
             environment={"PYTHONHASHSEED": str(hash_seed)},
             limits=self._resource_limits(launch.limits, is_python),
         )
@@ -188,6 +189,7 @@ class Runner:
     ) -> tuple[Watch, "Inspector | None"]:
         try:
             laid = folders.lay(child.folder, launch.files) + folders.lay(child.folder, self._files)
+            folders.reset_tally(child.folder)
             if dialogue and self._forks(launch):
                 limits = self._resource_limits(launch.limits, True)
                 order = Order(command=list(words[1:]), forked=True, seed=launch.seed, limits=limits)

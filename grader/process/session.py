@@ -1,9 +1,11 @@
 """One dialogue with a program. A turn ends when it waits for input, ends or goes over a limit."""
 
+import os
 import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from grader.process import folders
 from grader.process.child import Child
 from grader.process.inside.announce import MARK
 from grader.process.model import Limit, Turn
@@ -31,6 +33,7 @@ class Dialogue(Running):
         self._output = bytearray()
         self._announced = False
         self._echo = b""
+        self._lines_typed = 0
 
     def send(self, line: str) -> None:
         if self._last:
@@ -41,6 +44,8 @@ class Dialogue(Running):
         echoes = child.echoes() or (not self._python and child.edits_lines())
         self._echo = typed if echoes else b""
         self._announced = False
+        self._lines_typed += 1
+        os.truncate(folders.tally_of(self._folder), self._lines_typed)
         child.transmit(typed)
 
     def read_turn(self, prompts: Sequence[str] = ()) -> Turn:

@@ -30,10 +30,21 @@ def test_every_source_varies_with_the_seed(bench):
     assert [len(set(lines)) for lines in zip(*runs, strict=True)] == [10] * 12
 
 
-def test_typing_takes_time(bench, runner):
-    source = "import time\nfor _ in 'ab':\n    input(int(time.time()))"
-    first, second = bench.play(source, ["x"], runner=runner)
-    assert int(second.output) > int(first.output)
+EVERY_WAY_TO_READ = """
+    import getpass, os, sys, time
+    ways = input, sys.stdin.readline, lambda: next(sys.stdin), sys.stdin.buffer.readline
+    for read in *ways, lambda: os.read(0, 99), open(0, closefd=False).readline, getpass.getpass:
+        before = time.time()
+        read()
+        print("took", round(time.time() - before, 1))
+"""
+
+
+def test_each_line_takes_time_to_type_however_it_is_read(bench, runner):
+    with bench.open(EVERY_WAY_TO_READ, runner=runner) as opened:
+        runs = [bench.converse(opened, "abcdefg") for _ in range(3)]
+    assert "".join(turn.output for turn in runs[0]).count("took 2.3\n") == 7
+    assert runs[0] == runs[1] == runs[2]
 
 
 def test_only_cold_starts_vary_the_hash_seed(bench, runner):

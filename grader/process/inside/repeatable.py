@@ -9,7 +9,6 @@ from __future__ import annotations
 import _thread
 import gc
 import os
-import sys
 import time
 
 from .imports import when_imported
@@ -25,6 +24,9 @@ _YEAR = 365 * 86_400 * _SECOND
 _TICK = 137_003
 # People take time to type: `seed(int(time()))` before each question must not repeat itself.
 _TYPING = 2_345_678_901
+# Added to the run's folder, this names a file whose size is the number of lines typed so far.
+# The grader keeps it, so the clock moves whichever way the program reads its input.
+TALLY_SUFFIX = ".typed"
 # With several threads some real sleep remains, to keep them in the order that the program meant.
 _THREADED_SLEEP = 1 / 20
 
@@ -33,12 +35,20 @@ class _Clock:
     def __init__(self) -> None:
         self.start = _FIRST_MOMENT
         self.skipped = 0
+        self.tally = ""
+        self._stat = os.stat
         self._real_sleep = time.sleep
         self._real_monotonic_ns = time.monotonic_ns
 
+    def _passed(self) -> int:
+        try:
+            return self.skipped + _TYPING * self._stat(self.tally).st_size
+        except OSError:  # The keeper has no run of its own.
+            return self.skipped
+
     def time_ns(self) -> int:
         self.skipped += _TICK
-        return self.start + self.skipped
+        return self.start + self._passed()
 
     def time(self) -> float:
         return self.time_ns() / _SECOND
@@ -51,7 +61,7 @@ class _Clock:
 
     def monotonic_ns(self) -> int:
         # This one keeps real time too: the timeouts of locks, queues and asyncio depend on it.
-        return self._real_monotonic_ns() + self.skipped
+        return self._real_monotonic_ns() + self._passed()
 
     def monotonic(self) -> float:
         return self.monotonic_ns() / _SECOND
@@ -64,10 +74,6 @@ class _Clock:
         self.skipped += int(seconds * _SECOND)
         if _thread._count():
             self._real_sleep(seconds * _THREADED_SLEEP)
-
-    def notice_input(self, event: str, _arguments: object) -> None:
-        if event == "builtins.input":
-            self.skipped += _TYPING
 
 
 class _NowByDefault:
@@ -169,5 +175,5 @@ def begin(seed: int) -> None:
     seed %= 2**64
     _clock.start = _FIRST_MOMENT + seed * 0x9E3779B97F4A7C15 % _YEAR
     _clock.skipped = 0
+    _clock.tally = os.getcwd() + TALLY_SUFFIX
     _chance.restart(seed)
-    sys.addaudithook(_clock.notice_input)
