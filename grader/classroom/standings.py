@@ -14,6 +14,8 @@ from grader.classroom.students import Student
 from grader.grading.results import Result
 from grader.spec.model import Spec
 
+_CAUSE_CHARACTERS = 240
+
 # `failed` is our failure, not the student's.
 Status = Literal["graded", "pending", "overridden", "no program", "refused", "missing", "failed"]
 
@@ -157,6 +159,9 @@ def _diagnose(
     absent = [part.file for part in spec.programs if part.file not in outcome.graded_files]
     if absent:
         attention.append(f"Not found: {', '.join(absent)}. Received: {received.work.contents}.")
+    elif outcome.max_score and not outcome.score:
+        causes = (fault.message for rule in outcome.rules for fault in rule.faults)
+        attention.append(f"Scored nothing. {next(causes, '')[:_CAUSE_CHARACTERS]}".strip())
     return "graded" if outcome.graded_files else "no program", attention
 
 

@@ -61,6 +61,7 @@ def list_students(
     if people := roster or export:
         students += _identify(students, people, export)
     _tell_apart(students)
+    students.sort(key=lambda student: (fold(student.label), student.label))
     used = _take_entries(students, sheet.rows, rows)
     for student in students:
         if student.key not in rows and not student.entries.line:
@@ -71,7 +72,7 @@ def list_students(
         for row in sheet.rows
         if row.line not in used and not row.is_blank
     ]
-    return sorted(students, key=lambda student: (fold(student.label), student.label)), notices
+    return students, notices
 
 
 def _key(*identity: str) -> str:

@@ -17,6 +17,7 @@ from grader.classroom.standings import Standing
 from grader.classroom.tables import fold
 from grader.reports.class_page import render_class_page
 from grader.reports.grades_csv import render_grades
+from grader.reports.marking_page import render_marking_page
 from grader.reports.student_page import feedback_for, render_student_page
 
 _FEEDBACK = "feedback"
@@ -37,6 +38,8 @@ def write_class_files(graded: GradedClass, out: Path) -> None:
         graded.book.keep({"upload name": upload.file_name.encode()})
     _write_pages(graded, pages, out)
     _write_feedback_zip(graded.standings, pages, out)
+    if any(rule.manual for rule in graded.rubric):
+        write_file(out / "marking.html", render_marking_page(graded, pages).encode())
     write_file(out / "index.html", render_class_page(graded, pages).encode())
 
 

@@ -14,6 +14,7 @@ from grader.reports.difference import mark
 from grader.reports.html import render_page
 
 _MISTAKES_SHOWN = 10
+_MISTAKES_FOR_A_RULE = 3
 _BANDS = (*(f"{start}" for start in range(0, 100, 10)), "100")
 
 
@@ -92,7 +93,14 @@ def _mistakes(graded: GradedClass) -> list[_Mistake]:
                     mistake.students.append(index)
                 if _awkwardness(fault) < _awkwardness(mistake.example):
                     mistake.example, mistake.example_by = fault, standing
-    return sorted(found.values(), key=lambda mistake: -len(mistake.students))[:_MISTAKES_SHOWN]
+    shown: list[_Mistake] = []
+    for mistake in sorted(found.values(), key=lambda mistake: -len(mistake.students)):
+        # One bug often shows in several ways; a rule's second entry must add somebody.
+        siblings = [other for other in shown if other.rule == mistake.rule]
+        covered = {index for other in siblings for index in other.students}
+        if len(siblings) < _MISTAKES_FOR_A_RULE and not covered.issuperset(mistake.students):
+            shown.append(mistake)
+    return shown[:_MISTAKES_SHOWN]
 
 
 def _awkwardness(fault: Fault) -> tuple[bool, int]:

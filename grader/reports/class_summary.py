@@ -44,6 +44,7 @@ def _lines(graded: GradedClass, out: Path) -> Iterator[str]:
             f"Waiting for your marks ({', '.join(rules)}): {_students(pending)}. "
             f"Fill in {out / 'marks.csv'} and run this command again."
         )
+        yield f"Evidence    {out / 'marking.html'}"
     yield f"Class page  {out / 'index.html'}"
     yield f"Grades      {out / 'grades.csv'}"
     zipped = any(standing.work.feedback_name for standing in standings)

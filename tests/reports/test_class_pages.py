@@ -94,6 +94,14 @@ def test_a_students_page_has_their_own_work_only(out, page, visit):
     assert "hidden scenario" in (out / "feedback/Di.html").read_text("utf-8")
 
 
+def test_the_evidence_for_marks_is_one_click_away(out, page, visit):
+    visit(out / "index.html")
+    page.get_by_role("link", name="See the evidence").click()
+    assert page.get_by_text("The name n says little.").count() == 5
+    page.get_by_role("link", name="Bo", exact=True).click()
+    assert page.locator(":target h2").inner_text().strip() == "double.py"
+
+
 def test_markup_stays_text_and_a_phone_needs_no_sideways_scrolling(out, page, visit):
     page.set_viewport_size({"width": 360, "height": 640})
     visit(out / "index.html")
