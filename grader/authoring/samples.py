@@ -1,0 +1,120 @@
+"""Finds a spec's solution and sample programs. See docs/verify.md for the layout."""
+
+import os
+import re
+from pathlib import Path, PurePosixPath
+
+from msgspec import Struct
+
+from grader.errors import GraderError
+from grader.grading.submission import locate, read_submission
+from grader.spec.builtin import builtin_paths
+from grader.spec.expressions import suggestion
+from grader.spec.load import load_spec
+from grader.spec.model import Spec
+
+SURVIVORS_FILE = "survivors.yaml"
+
+_NOT_THE_SOLUTION = ("accepted", "rejected", SURVIVORS_FILE)
+# After any comment sign; a shebang or an encoding line may come first.
+_LOSES = re.compile(r"(?:.*\n){0,2}?\W*loses:[ \t]*(\w[\w.-]*(?:[ \t]*,[ \t]*\w[\w.-]*)*)")
+
+
+class Sample(Struct, frozen=True, kw_only=True):
+    """`name` is the path of a program on disk, or else describes it."""
+
+    name: str
+    files: dict[str, bytes]
+    loses: frozenset[str] = frozenset()
+
+
+class Reference(Struct, frozen=True, kw_only=True):
+    folder: Path
+    solution: Sample
+    accepted: tuple[Sample, ...] = ()
+    rejected: tuple[Sample, ...] = ()
+
+
+def find_reference(spec: Spec) -> Reference:
+    if folder := _own_folder(spec):
+        return Reference(
+            folder=folder,
+            solution=_read_solution(spec, folder),
+            accepted=tuple(_read_sample(spec, path) for path in _entries(folder / "accepted")),
+            rejected=tuple(_read_rejected(spec, path) for path in _entries(folder / "rejected")),
+        )
+    base = base_of(spec)
+    while base:
+        # The base's samples name rules that this spec may have changed; its solution may still do.
+        if folder := _own_folder(base):
+            own = spec.path.parent / "reference"
+            return Reference(folder=own, solution=_read_solution(base, folder))
+        base = base_of(base)
+    if spec.path in builtin_paths().values():
+        raise GraderError(
+            f"The solution to {spec.name} is not installed: solutions come only with the source, "
+            "in reference/. Run this in a checkout, or give -a the path of your own spec."
+        )
+    wanted = shown(spec.path.parent / "reference" / spec.file)
+    raise GraderError(f"{spec.name} has no solution. Save one as {wanted}.")
+
+
+def base_of(spec: Spec) -> Spec | None:
+    """The spec that this one extends."""
+    return load_spec(spec.sources[1]) if spec.extends else None
+
+
+def shown(path: Path) -> str:
+    """The path as short as the working folder lets it be."""
+    return min(os.path.relpath(path), str(path), key=len)
+
+
+def _own_folder(spec: Spec) -> Path | None:
+    home = spec.path.parent
+    places = (
+        home / "reference" / spec.name,
+        home / "reference",
+        home.parent / "reference" / spec.name,
+    )
+    return next((place for place in places if (place / spec.file).is_file()), None)
+
+
+def _read_solution(spec: Spec, folder: Path) -> Sample:
+    main = folder / spec.file
+    # Only Python's imports can be followed, so other languages get the whole folder.
+    files = read_submission(main if main.suffix == ".py" else folder)
+    own = {
+        name: data for name, data in files.items() if name.split("/")[0] not in _NOT_THE_SOLUTION
+    }
+    return Sample(name=shown(main), files=own)
+
+
+def _entries(folder: Path) -> list[Path]:
+    paths = sorted(folder.iterdir()) if folder.is_dir() else []
+    return [
+        path
+        for path in paths
+        if not path.name.startswith((".", "__"))
+        and not path.name.lower().endswith(("~", ".md", ".bak", "thumbs.db", "desktop.ini"))
+    ]
+
+
+def _read_sample(spec: Spec, path: Path) -> Sample:
+    if path.is_dir():
+        return Sample(name=shown(path), files=read_submission(path))
+    name = str(PurePosixPath(spec.file).with_suffix(path.suffix)) if spec.referee else spec.file
+    return Sample(name=shown(path), files={name: read_submission(path)[path.name]})
+
+
+def _read_rejected(spec: Spec, path: Path) -> Sample:
+    sample = _read_sample(spec, path)
+    main = sample.files.get(locate(spec, sample.files).get(spec.file, ""), b"")
+    comment = _LOSES.match(main[:2000].decode(errors="replace").replace("\r\n", "\n"))
+    if not comment:
+        raise GraderError(f"{sample.name} must start with a comment `loses: RULE, RULE`.")
+    names = [name.strip().rstrip(".") for name in comment[1].split(",")]
+    ids = [rule.id for rule in spec.rules if not rule.manual]
+    for name in names:
+        if name not in ids:
+            raise GraderError(f'{sample.name}: unknown rule "{name}"{suggestion(name, ids)}')
+    return Sample(name=sample.name, files=sample.files, loses=frozenset(names))
