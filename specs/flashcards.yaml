@@ -84,8 +84,8 @@ scenarios:
   - {name: final_newline, runs: 12, let: {final_newline: True}}
   - {name: no_final_newline, runs: 12, let: {final_newline: False}}
   - {name: whole_deck, runs: 2, let: {cards: shuffled(deck)}}
-  - {name: same_cards, runs: 10, same: true, let: {cards: "sample(deck, 4)", final_newline: True}}
-  - {name: random, runs: 30}
+  - {name: same_cards, runs: 24, same: true, let: {cards: "sample(deck, 4)"}}
+  - {name: random, runs: 16}
 
 rules:
   - id: wording

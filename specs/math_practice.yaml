@@ -55,7 +55,7 @@ scenarios:
   # Compared as text, 9 is more than 10.
   - {name: across_ten, runs: 6, let: {count: "randint(2, 12)", low: "randint(2, 9)", high: 12}}
   # Long enough to show both bounds in one run, whatever the program seeds its generator with.
-  - {name: three_numbers, runs: 2, same: true, let: {count: 60, high: low + 2}}
+  - {name: three_numbers, runs: 2, same: true, let: {count: 60, low: "randint(0, 12)", high: low + 2}}
   - {name: random, runs: 32}
 
 rules:

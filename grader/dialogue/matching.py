@@ -1,7 +1,7 @@
 """The ways in which the output at one place could be read as one `say` or `ask`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Set
 from typing import NamedTuple
 
 from grader.dialogue.flow import Flow, Line, Variables, sketch
@@ -45,10 +45,12 @@ class Match(NamedTuple):
 class Matcher:
     """One turn's output. Its last line, if unfinished, is the prompt."""
 
-    def __init__(self, flow: Flow, text: str, turn: int) -> None:
+    def __init__(self, flow: Flow, text: str, turn: int, known_faults: Set[int]) -> None:
         self.flow = flow
         self.text = text
         self.turn = turn
+        # The steps that have been wrong already in this run.
+        self.known_faults = known_faults
         self.prompt_start = text.rfind("\n") + 1
 
     def observe(
@@ -104,9 +106,11 @@ class Matcher:
         )
         kind = Kind.MOVED if is_elsewhere else Kind.MISSING
         seen = self.observe(kind, place, line.rule, at, expected, self.line_at(at))
-        return Match(COSTS[kind], at, variables, (seen,))
+        return Match(self._cost(kind, place), at, variables, (seen,))
 
-    def ask(self, place: int, line: Line, variables: Variables, at: int) -> Match:
+    def ask(
+        self, place: int, line: Line, variables: Variables, at: int, earlier: Iterable[Observation]
+    ) -> Match:
         """An `ask` takes all that is left: any whole lines are extra, and the rest is its prompt."""
         expected = line.phrase.template(variables)
         if self.text[at:] == expected:
@@ -117,8 +121,8 @@ class Matcher:
         actual = self.text[start:]
         likeness = compare(line.phrase, line.phrase.expect(variables), actual)
         if likeness.kind is not Kind.COSMETIC and self._is_foreign(line, actual):
-            # Another step's prompt, after that step's lines, shows that the program is there.
-            if any(self.flow.owners(extra.actual or "") for extra in extras):
+            # Alone, another step's prompt is a slip. With more signs, the program is at that step.
+            if any(map(self._is_off_course, (*earlier, *extras))):
                 at_first = self.line_at(at)
                 seen = self.observe(Kind.WRONG_PROMPT, place, line.rule, at, expected, at_first)
                 return Match(COSTS[Kind.WRONG_PROMPT], len(self.text), variables, (seen,))
@@ -148,6 +152,11 @@ class Matcher:
             found.append(self.observe(Kind.EXTRA, place, "", at, None, self.text[at:stop]))
             at = stop + 1
         return tuple(found)
+
+    def _is_off_course(self, one: Observation) -> bool:
+        if one.kind is Kind.EXTRA:
+            return bool(self.flow.owners(one.actual or ""))
+        return one.kind in (Kind.MISSING, Kind.WRONG_LINE) and one.step not in self.known_faults
 
     def _prompt_start(self, line: Line, at: int) -> int:
         """A prompt that was printed with `print` is on the line above the cursor."""
@@ -213,8 +222,13 @@ class Matcher:
     ) -> Match:
         seen = self.observe(likeness.kind, place, line.rule, at, expected, actual)
         seen.phrasing, seen.replaces_value = likeness.phrasing, likeness.replaces_value
-        cost = COSTS[likeness.kind] + _DISTANCE_COST * likeness.distance
+        cost = self._cost(likeness.kind, place) + _DISTANCE_COST * likeness.distance
         return Match(cost, len(self.text), variables, (seen,))
+
+    def _cost(self, kind: Kind, place: int) -> float:
+        """The same mistake again is likelier than a new one."""
+        is_known = kind in (Kind.WRONG_VALUE, Kind.MISSING) and place in self.known_faults
+        return COSTS[kind] - (FAULT / 2 if is_known else 0)
 
     def _is_foreign(self, line: Line, actual: str) -> bool:
         """Whether the words are another step's. A part of this step's own words does not count."""

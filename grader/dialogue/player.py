@@ -27,7 +27,8 @@ class World(NamedTuple):
     place: int
     variables: Variables
     seen: tuple[Observation, ...] = ()
-    faults: int = 0
+    # The steps that have been wrong.
+    faults: frozenset[int] = frozenset()
     departures: int = 0
 
 
@@ -59,7 +60,7 @@ class Player:
         if ending is Ending.STOPPED:
             text = "\n".join(text.split("\n")[:_MAX_LINES_A_TURN])
         starts = [Path(index, w.place, w.variables) for index, w in enumerate(self.worlds)]
-        search = Search(self._flow, text, ending, self.turn, faultless=self.is_faultless)
+        search = Search(self._flow, text, ending, self.turn, self.worlds[0].faults)
         paths = search.best(starts)
         self._next = paths[0].next or Next.ABANDON
         self.worlds = self._merge([path for path in paths if path.next is self._next], ending)
@@ -93,7 +94,7 @@ class Player:
         rule = getattr(self._flow.code[world.place], "rule", "")
         expected = self._flow.next_line(world.place, world.variables)
         fault = Observation(kind, world.place, rule, self.turn, offset, expected)
-        self.worlds = [world._replace(seen=(*world.seen, fault), faults=world.faults + 1)]
+        self.worlds = [world._replace(seen=(*world.seen, fault), faults=world.faults | {world.place})]
         self._next = Next.ABANDON
 
     def _choose(self, ask: Ask) -> str | None:
@@ -123,12 +124,12 @@ class Player:
         if not path.cost and ending is not Ending.STOPPED:
             return World(path.place, path.variables, world.seen + path.seen, *world[3:])
         seen = review(self._flow, path.seen, ending)
-        faults = sum(one.kind in FAULTS for one in seen)
-        departures = sum(_DEPARTURES.get(one.kind, 0) for one in seen) + 3 * (faults > 2)
+        faults = {one.step for one in seen if one.kind in FAULTS}
+        departures = sum(_DEPARTURES.get(one.kind, 0) for one in seen) + 3 * (len(faults) > 2)
         return World(
             path.place,
             path.variables,
             (*world.seen, *seen),
-            world.faults + faults,
+            world.faults | faults,
             world.departures + departures,
         )

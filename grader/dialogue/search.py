@@ -5,8 +5,9 @@ followed down the wrong branch for the price of one fault, as a teacher carries 
 """
 
 import heapq
+from collections.abc import Set
 from enum import Enum
-from itertools import count
+import itertools
 from typing import NamedTuple
 
 from grader.dialogue.flow import (
@@ -20,7 +21,7 @@ from grader.dialogue.flow import (
     sketch,
 )
 from grader.dialogue.matching import COSTS, FAULT, Match, Matcher
-from grader.dialogue.observations import Kind, Observation
+from grader.dialogue.observations import HOLDS, Kind, Observation
 from grader.errors import SpecError
 from grader.spec.steps import Ask, Say, Secret, Suspect
 
@@ -62,19 +63,21 @@ class Path(NamedTuple):
     choices: tuple[object, ...] = ()
     steps: int = 0
     wrong_turns: int = 0
+    # A wrong turn is believed only if the next line is that of the branch taken.
+    on_trial: bool = False
     next: Next | None = None
 
 
 class Search:
-    def __init__(self, flow: Flow, text: str, ending: Ending, turn: int, *, faultless: bool):
+    def __init__(self, flow: Flow, text: str, ending: Ending, turn: int, known_faults: Set[int]):
         self._flow = flow
         self._ending = ending
         # A last line that lacks only its newline looks the same, and is not a prompt.
         unfinished = ending is Ending.EXITED and text and not text.endswith("\n")
-        self._matcher = Matcher(flow, text + "\n" if unfinished else text, turn)
-        self._faultless = faultless
+        self._matcher = Matcher(flow, text + "\n" if unfinished else text, turn, known_faults)
+        self._faultless = not known_faults
         self._queue: list[tuple[float, int, Path]] = []
-        self._order = count()
+        self._order = itertools.count()
 
     def best(self, starts: list[Path]) -> list[Path]:
         """All the explanations that are as good as the best."""
@@ -111,19 +114,21 @@ class Search:
     def _follow(self, path: Path) -> None:
         """Go on while the output is exact; queue every other possibility on the way."""
         flow, matcher = self._flow, self._matcher
-        origin, place, variables, cost, at, seen, choices, steps, wrong_turns, _ = path
+        origin, place, variables, cost, at, seen, choices, steps, _, on_trial, _ = path
         loop = ""
-        for step_count in range(steps, MAX_STEPS_A_TURN):
+        for count in range(steps, MAX_STEPS_A_TURN):
             instruction = flow.code[place]
             if isinstance(instruction, Line) and isinstance(instruction.step, Say):
                 if match := matcher.exact_say(place, instruction, variables, at):
                     place, at, variables = place + 1, match.end, match.variables
-                    seen += match.seen
+                    seen, on_trial = seen + match.seen, False
                     continue
             elif not isinstance(instruction, Line | End | Secret | Suspect | Fork):
                 place, variables = flow.advance(place, variables)
                 continue
-            here = Path(origin, place, variables, cost, at, seen, choices, step_count, wrong_turns)
+            here = Path(
+                origin, place, variables, cost, at, seen, choices, count, path.wrong_turns, on_trial
+            )
             if isinstance(instruction, Fork):
                 loop = instruction.step.where
                 seen += self._fork(here, instruction)
@@ -165,6 +170,7 @@ class Search:
                     cost=path.cost + COSTS[Kind.WRONG_TURN],
                     seen=(*path.seen, wrong),
                     wrong_turns=path.wrong_turns + 1,
+                    on_trial=True,
                 )
             )
         return self._passed(path, step.rule)
@@ -189,9 +195,11 @@ class Search:
         arguments = (path.place, line, path.variables, path.at)
         absent = matcher.absent_say(*arguments)
         for match in (*matcher.inexact_says(*arguments), *([absent] if absent else [])):
+            if path.on_trial and not self._bears_out(line, match):
+                continue
             read = tuple(match.variables[name] for name in line.step.read)
             onward = _step(path, read) if read else _step(path)
-            self._push(_extend(onward, match)._replace(variables=match.variables))
+            self._push(_extend(onward, match)._replace(variables=match.variables, on_trial=False))
         extra = matcher.line_at(path.at)
         if extra is not None and (path.at < matcher.prompt_start or self._ending is Ending.STOPPED):
             end = min(path.at + len(extra) + 1, len(matcher.text))
@@ -205,8 +213,9 @@ class Search:
 
     def _ask(self, path: Path, line: Line) -> None:
         if self._ending is Ending.WAITING:
-            match = self._matcher.ask(path.place, line, path.variables, path.at)
-            if not (match.cost and self._offer_pause(path, may_be_blank=False)):
+            match = self._matcher.ask(path.place, line, path.variables, path.at, path.seen)
+            pauses = match.cost and self._offer_pause(path, may_be_blank=False)
+            if not pauses and (not path.on_trial or self._bears_out(line, match)):
                 self._push(_extend(path, match)._replace(next=Next.REPLY))
         elif self._ending is Ending.STOPPED:
             self._stop(path, line.rule, _expected(line, path))
@@ -226,6 +235,10 @@ class Search:
         elif not self._offer_pause(path, may_be_blank=True):
             cost = COSTS[Kind.NOT_ENDED] + self._cost_of_rest(path)
             self._finish(path, Kind.NOT_ENDED, end.rule, None, cost, Next.FINISH)
+
+    def _bears_out(self, line: Line, match: Match) -> bool:
+        one = match.seen[-1]
+        return one.kind in HOLDS or line in self._flow.owners(one.actual or "")
 
     def _offer_pause(self, path: Path, *, may_be_blank: bool) -> bool:
         if self._ending is not Ending.WAITING:
@@ -258,6 +271,8 @@ class Search:
     def _finish(
         self, path: Path, kind: Kind, rule: str, expected: str | None, cost: float, then: Next
     ) -> None:
+        if path.on_trial:
+            return
         seen = (*path.seen, self._observe(path, kind, rule, expected))
         self._push(path._replace(cost=path.cost + cost, seen=seen, next=then))
 

@@ -7,6 +7,7 @@ is judged again in the same way, so a second mistake is still found behind the f
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from itertools import takewhile
 from typing import NamedTuple
 
 from grader.dialogue.flow import End, Line
@@ -23,8 +24,8 @@ class Charge(NamedTuple):
     rule: str
     game: Played
     observation: Observation
-    # Why a rule other than the step's own is charged.
-    because: str = ""
+    # The `suspect` step that took the fault from the step's own rule, if one did.
+    suspicion: Observation | None = None
 
 
 class Record:
@@ -37,7 +38,12 @@ class Record:
         self.answered = _answered(game)
         self.held = {one.rule for one in seen if one.kind in HOLDS} if self.answered else set()
         self.always_held = self.held - {fault.rule for fault in self.faults}
-        self.suspicions = [one for one in seen if one.kind is Kind.SUSPICION]
+        self.suspects_met = {one.step for one in seen if one.kind is Kind.SUSPICION}
+
+    def holds_before(self, rule: str, places: set[int]) -> bool:
+        """Whether the rule was seen to hold before any of these `suspect` steps was met."""
+        before = takewhile(lambda one: one.step not in places, self.game.observations)
+        return self.answered and any(one.rule == rule and one.kind in HOLDS for one in before)
 
     def suspects(self, fault: Observation) -> dict[int, Observation]:
         """The `suspect` steps, by place, that cover this fault."""
@@ -57,19 +63,15 @@ def charge_faults(spec: Spec, records: list[Record]) -> list[Charge]:
     follows = {rule.id: set(rule.follows) for rule in spec.rules}
     pending = {record: record.faults for record in records if record.faults}
     charges: list[Charge] = []
-    failed: set[str] = set()
     while pending:
         sound = {rule for record in records if record not in pending for rule in record.always_held}
         by_rule = defaultdict(list)
         for record, faults in pending.items():
             by_rule[faults[0].rule].append((record, faults[0]))
         firsts = [charge for group in by_rule.values() for charge in _attribute(group, records)]
-        failed |= {rule for _, charge in firsts for rule in (charge.rule, charge.observation.rule)}
+        charges += _roots([charge for _, charge in firsts], charges, follows, sound)
         for record, charge in firsts:
             first = charge.observation
-            # A mistake can also show first in a rule that follows it: a wrong count ends a game.
-            if not (charge.rule in sound and follows[charge.rule] & failed):
-                charges.append(charge)
             is_adrift = charge.rule != first.rule or first.kind is Kind.WRONG_PROMPT
             pending[record] = [
                 fault
@@ -90,16 +92,47 @@ def charge_slips(spec: Spec, records: list[Record], charged: list[Charge]) -> li
         for one in record.game.observations
         if one.kind is Kind.EXACT
     }
-    wrong = {charge.observation.step for charge in charged}
+    kinds = Counter((one.step, one.kind) for record in records for one in record.game.observations)
+    # A wrong value passes for a rewording whenever the right one is in the line by chance.
+    wrong = {
+        step
+        for step in {charge.observation.step for charge in charged}
+        if step in exact or kinds[step, Kind.WRONG_VALUE] > kinds[step, Kind.REWORDED]
+    }
     charges = []
     for record in records:
         for one in _trusted_slips(record, exact):
-            # A wrong value passes for a rewording whenever the right one is in the line by chance.
-            if one.kind is Kind.REWORDED and one.step in wrong and one.step in exact:
+            if one.kind is Kind.REWORDED and one.step in wrong:
                 continue
             own_rule = getattr(record.game.run.flow.code[one.step], "rule", "")
             charges.append(Charge(WORDING if has_wording else own_rule, record.game, one))
-    return charges
+    # A newline left on a word also breaks the line that shows it, and only where it is left on.
+    blamed = {charge.suspicion.step for charge in charged if charge.suspicion}
+    elsewhere = [r for r in records if r.answered and blamed.isdisjoint(r.suspects_met)]
+    games = {id(record.game) for record in elsewhere}
+    steps_elsewhere = {one.step for record in elsewhere for one in record.game.observations}
+    own = {charge.observation.step for charge in charges if id(charge.game) in games}
+    return [
+        c for c in charges if c.observation.step in own or c.observation.step not in steps_elsewhere
+    ]
+
+
+def _roots(
+    new: list[Charge], old: list[Charge], follows: dict[str, set[str]], sound: set[str]
+) -> list[Charge]:
+    """A mistake can show first in a rule that follows it, as when a wrong count ends a game."""
+    counts = Counter(charge.rule for charge in new if not charge.suspicion)
+    doubtful = [rule for rule, _ in counts.most_common() if rule in sound]
+    doubtful.sort(key=lambda rule: bool(follows[rule] & counts.keys()))
+    certain = [charge for charge in new if charge.suspicion or charge.rule not in doubtful]
+    failed = {rule for charge in old + certain for rule in (charge.rule, charge.observation.rule)}
+    excused = set()
+    # One at a time, so that two rules which follow each other cannot both be let off.
+    for rule in doubtful:
+        if follows[rule] & failed:
+            excused.add(rule)
+        failed.add(rule)
+    return [charge for charge in new if charge.suspicion or charge.rule not in excused]
 
 
 def _trusted_slips(record: Record, exact: set[int]) -> Iterable[Observation]:
@@ -131,21 +164,19 @@ def _attribute(
     left = [(record, fault, record.suspects(fault)) for record, fault in faults]
     if not all(suspects for _, _, suspects in left):
         return own
-    met = {record: {one.step for one in record.suspicions} for record in records}
-    commonness = Counter(place for places in met.values() for place in places)
+    commonness = Counter(place for record in records for place in record.suspects_met)
     blamed, charges = set(), []
     while left:
         covered = Counter(place for _, _, suspects in left for place in suspects)
         place = max(covered, key=lambda place: (covered[place], -commonness[place]))
         blamed.add(place)
         charges += [
-            (record, Charge(suspects[place].rule, record.game, fault, suspects[place].message))
+            (record, Charge(suspects[place].rule, record.game, fault, suspects[place]))
             for record, fault, suspects in left
             if place in suspects
         ]
         left = [entry for entry in left if place not in entry[2]]
-    holds_elsewhere = any(rule in r.always_held and blamed.isdisjoint(met[r]) for r in records)
-    return charges if holds_elsewhere else own
+    return charges if any(record.holds_before(rule, blamed) for record in records) else own
 
 
 def _answered(game: Played) -> bool:

@@ -29,7 +29,10 @@ def explain(spec: Spec, source: Source, charges: list[Charge]) -> tuple[Fault, .
 
 def fault_of(spec: Spec, source: Source, charge: Charge) -> Fault:
     game, one = charge.game, charge.observation
-    sentences = [describe(one, game, spec.limits), charge.because]
+    sentences = [
+        describe(one, game, spec.limits),
+        charge.suspicion.message if charge.suspicion else "",
+    ]
     in_last_turn = one.turn == len(game.exchanges) - 1 and one.kind in FAULTS
     stopped = in_last_turn and bool(game.crash or game.limit)
     if stopped and one.kind is not Kind.STOPPED:

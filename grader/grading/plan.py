@@ -67,9 +67,7 @@ class Plan:
     def draw(self, scenario: Scenario, number: int) -> Run:
         """Runs past the planned number confirm a lack of variety, each in a new interpreter."""
         name = f"{scenario.name}-{number}"
-        variables = self._variables(
-            scenario, self._random(scenario.name if scenario.same else name)
-        )
+        variables = self._variables(scenario, name, same=scenario.same)
         args = self.spec.args if scenario.args is None else scenario.args
         files = self.spec.files | scenario.files
         return Run(
@@ -92,7 +90,7 @@ class Plan:
         if not spec.dialogue:
             ending = spec.ending or example.rule
             flow = Flow(literal_steps(spec, example), default_rule=spec.default_rule, ending=ending)
-        variables = self._variables(example, self._random(example.name))
+        variables = self._variables(example, example.name)
         return Run(
             name=example.name,
             scenario=example.name,
@@ -107,20 +105,24 @@ class Plan:
     def _random(self, label: str) -> Random:
         return Random(f"{self._seed} {self.spec.name} {label}")
 
-    def _variables(self, holder: Scenario | Example, random: Random) -> Variables:
+    def _variables(self, holder: Scenario | Example, name: str, *, same: bool = False) -> Variables:
         """A `let` of the holder's takes the place of the spec's, so later ones build on it."""
-
-        def shuffled(items: Iterable[Any]) -> list[Any]:
-            listed = ordered(items)
-            return random.sample(listed, len(listed))
-
-        drawing = {
-            "choice": lambda items: random.choice(ordered(items)),
-            "randint": random.randint,
-            "sample": lambda items, count: random.sample(ordered(items), count),
-            "shuffled": shuffled,
-        }
+        fresh = _drawing(self._random(name))
+        own = _drawing(self._random(holder.name)) if same else fresh
         variables = {**BUILTINS, **self.spec.functions, **self.spec.data}
-        for name, expr in (self.spec.let | holder.let).items():
-            variables[name] = expr({**drawing, **variables})
+        for key, expr in (self.spec.let | holder.let).items():
+            variables[key] = expr({**(own if key in holder.let else fresh), **variables})
         return variables
+
+
+def _drawing(random: Random) -> Variables:
+    def shuffled(items: Iterable[Any]) -> list[Any]:
+        listed = ordered(items)
+        return random.sample(listed, len(listed))
+
+    return {
+        "choice": lambda items: random.choice(ordered(items)),
+        "randint": random.randint,
+        "sample": lambda items, count: random.sample(ordered(items), count),
+        "shuffled": shuffled,
+    }

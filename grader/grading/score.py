@@ -56,7 +56,7 @@ class Scorer:
             notes.append("Your program never answered to input, so no rule was seen to hold.")
         if self._has_faults and not any(record.game.crash for record in self._records):
             run = self._records[0].game.run
-            paths = list(self._source.fixed_paths(run.files)) if run.files else []
+            paths = list(self._source.fixed_paths(run))
             notes += [f"Line {line}: {describe_fixed_path(path, run)}" for line, path in paths[:1]]
         return notes
 

@@ -3,16 +3,18 @@
 import ast
 import re
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from importlib.util import decode_source
 
 from grader.errors import SpecError
+from grader.grading.plan import Run
 from grader.grading.results import Evidence
 from grader.grading.submission import Found, files_used
 from grader.spec.model import Spec
 
 _MAX_SOURCE_BYTES = 1_000_000
 _MAX_EVIDENCE = 30
+_ARGUMENTS = (b"argv", b"argparse", b"fileinput")
 _ABSOLUTE_PATH = re.compile(r"(?:[A-Za-z]:[\\/]|/(?!dev/)|~/)[^\n]*\.\w{1,5}")
 
 
@@ -70,19 +72,16 @@ class Source:
             isinstance(node, ast.Attribute) and node.attr == function for node in nodes
         )
 
-    def fixed_paths(self, given: Mapping[str, str]) -> Iterator[tuple[int, str]]:
-        """Files that the source names, although they are not among those that a run is given."""
-        nodes = list(ast.walk(self.main)) if self.main else []
+    def fixed_paths(self, run: Run) -> Iterator[tuple[int, str]]:
+        """Files that the source names, where it should open the ones that a run is given."""
+        nodes = list(ast.walk(self.main)) if self.main and run.files else []
         reads_arguments = any(word in self._found.files[self._spec.file] for word in _ARGUMENTS)
-        suffixes = tuple(name[name.rfind(".") :] for name in given if "." in name)
+        suffixes = tuple(arg[arg.rfind(".") :] for arg in run.args if arg in run.files)
         for node in nodes:
             if isinstance(node, ast.Constant) and isinstance(text := node.value, str):
                 is_fixed = text.endswith(suffixes) and " " not in text and not reads_arguments
-                if text not in given and (_ABSOLUTE_PATH.fullmatch(text) or is_fixed):
+                if is_fixed or _ABSOLUTE_PATH.fullmatch(text):
                     yield node.lineno, text
-
-
-_ARGUMENTS = (b"argv", b"argparse", b"fileinput")
 
 
 def _parse(data: bytes) -> ast.Module | None:

@@ -6,12 +6,15 @@ a new interpreter, until it is mended or the spec's `confirm` runs are used up.
 
 from typing import NamedTuple
 
-from grader.dialogue.observations import HOLDS
+from grader.dialogue.observations import FAULTS, HOLDS, Kind
 from grader.errors import SpecError
 from grader.grading.plan import Plan
 from grader.grading.play import Played, Table
 from grader.grading.results import Fault
 from grader.spec.model import Across, Rule
+
+# A run that went off course may show that a thing turns up, but not that it never does.
+_SPOILERS = FAULTS - {Kind.WRONG_VALUE, Kind.MISSING, Kind.STRAY, Kind.NOT_ENDED}
 
 
 class Variety(NamedTuple):
@@ -27,37 +30,37 @@ def judge_variety(
     """Any further runs are added to `games`."""
     scenario = plan.scenarios[across.scenario]
     own = [game for game in games if game.run.scenario == scenario.name]
-    collected = [items for game in own if (items := _collect(rule, across, game)) is not None]
-    while collected:
-        variables = {**own[0].run.variables, "seen": [x for items in collected for x in items]}
-        if across.require(variables):
-            return Variety(shown=True)
-        if table.is_cut_short(scenario.name):
-            break
-        if len(own) >= scenario.runs + across.confirm:
-            # The odds are worked out for runs that all count. Where most were spoilt, the fault
-            # that spoilt them is the one to charge.
-            if len(collected) < across.confirm:
-                break
-            message = f"In {len(collected)} runs, {across.message(variables)}"
-            kind = f"{rule.id}/variety/{rule.across.index(across)}"
-            return Variety(fault=Fault(message=message, kind=kind, hidden=scenario.hidden))
-        own.append(table.play(plan.draw(scenario, len(own) + 1)))
-        games.append(own[-1])
-        if (items := _collect(rule, across, own[-1])) is not None:
-            collected.append(items)
-    return Variety()
+    seen: list[object] = []
+    counted = 0
+    for number in range(scenario.runs + across.confirm):
+        if number >= len(own):
+            if not counted or table.is_cut_short(scenario.name):
+                return Variety()
+            own.append(table.play(plan.draw(scenario, number + 1)))
+            games.append(own[-1])
+        if items := _collect(rule, across, own[number]):
+            seen += items
+            counted += not any(one.kind in _SPOILERS for one in own[number].observations)
+            if across.require({**own[0].run.variables, "seen": seen}):
+                return Variety(shown=True)
+    # The odds are worked out for `confirm` whole runs. With fewer, what spoilt the others is the
+    # fault to charge.
+    if counted < across.confirm:
+        return Variety()
+    message = f"In {counted} runs, {across.message({**own[0].run.variables, 'seen': seen})}"
+    kind = f"{rule.id}/variety/{rule.across.index(across)}"
+    return Variety(fault=Fault(message=message, kind=kind, hidden=scenario.hidden))
 
 
-def _collect(rule: Rule, across: Across, game: Played) -> list[object] | None:
-    """None if the run stopped too soon, or left the program's choice in doubt."""
+def _collect(rule: Rule, across: Across, game: Played) -> list[object]:
+    """Nothing if the run stopped too soon, or left the program's choice in doubt."""
     held = {one.rule for one in game.observations if one.kind in HOLDS}
-    if not held.issuperset(rule.follows) or game.crash or game.limit:
-        return None
+    if rule.follows and held.isdisjoint(rule.follows):
+        return []
     try:
         first, *others = (across.collect.items(variables) for variables in game.endings)
     except SpecError:
-        if game.status == 0 and game.observations[-1].kind in HOLDS:
+        if not any(one.kind in FAULTS for one in game.observations) and not game.limit:
             raise
-        return None
-    return first if first and all(other == first for other in others) else None
+        return []
+    return first if all(other == first for other in others) else []

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from grader.reports.text import one_line
 
-_PIECES = re.compile(r"\w+|.", re.DOTALL)
+_PIECES = re.compile(r"[^\W_]+|.", re.DOTALL)
+_RELATED = 0.6
 _VISIBLE = {" ": "␣", "\n": "↵", "\t": "⇥"}
 
 
@@ -16,10 +17,12 @@ class Span(NamedTuple):
 
 
 def mark(expected: str, actual: str) -> tuple[list[Span], list[Span]]:
-    """Each line in full, as safe text."""
+    """Each line in full, as safe text. Lines that have little in common differ as wholes."""
+    if SequenceMatcher(None, expected.lower(), actual.lower()).ratio() < _RELATED:
+        return [Span(_spell(expected, ""), True)], [Span(_spell(actual, ""), True)]
     left, right = _PIECES.findall(expected), _PIECES.findall(actual)
     spans: tuple[list[Span], list[Span]] = [], []
-    for tag, *bounds in SequenceMatcher(None, left, right, autojunk=len(right) > 300).get_opcodes():
+    for tag, *bounds in SequenceMatcher(None, left, right).get_opcodes():
         texts = "".join(left[bounds[0] : bounds[1]]), "".join(right[bounds[2] : bounds[3]])
         for side, text, other in zip(spans, texts, texts[::-1], strict=True):
             if text:

@@ -81,8 +81,8 @@ class Writer:
         if fault.expected is not None or fault.actual is not None:
             yield ""
             yield from self._comparison(fault.expected, fault.actual)
-        if fault.source:
-            yield from self._code(fault.source)
+        if fault.source and fault.source.line:
+            yield from ("", *self._code(fault.source))
         if fault.replay:
             yield from ("", f"  See it again: {one_line(fault.replay)}")
 
@@ -114,7 +114,7 @@ class Writer:
         ):
             text = "".join(self.paint(s.text, style) if s.differs else s.text for s in spans)
             yield f"  {label}  {text or '(nothing)'}"
-            if carets := _carets(spans):
+            if len(spans) > 1 and (carets := _carets(spans)):
                 yield f"{'':15}{self.paint(carets, style)}"
 
     def _code(self, evidence: Evidence) -> Iterator[str]:

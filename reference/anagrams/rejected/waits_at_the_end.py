@@ -24,6 +24,6 @@ def main():
             print("Incorrect")
     print("Correct!")
     print("Total Guesses:", numGuesses)
-    input("Press Enter to quit")
+    input("Another word? ")
 
 main()
