@@ -23,6 +23,9 @@ lint: .venv/installed-dev
 verify: .venv/installed
 	$(BIN)/grader verify
 
+bench: .venv/installed-dev
+	$(BIN)/python benchmarks/run.py
+
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable .
