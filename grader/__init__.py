@@ -6,8 +6,9 @@ from grader.errors import GraderError
 
 if TYPE_CHECKING:
     from grader.api import check
+    from grader.testing import as_tests
 
-__all__ = ["GraderError", "check"]
+__all__ = ["GraderError", "as_tests", "check"]
 
 
 def __getattr__(name: str) -> object:
@@ -16,4 +17,8 @@ def __getattr__(name: str) -> object:
         from grader.api import check
 
         return check
+    if name == "as_tests":
+        from grader.testing import as_tests
+
+        return as_tests
     raise AttributeError(f"module 'grader' has no attribute {name!r}")

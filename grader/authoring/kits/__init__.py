@@ -1,0 +1,1 @@
+"""Zips that carry an assignment, with the grader itself, to students and to Gradescope."""

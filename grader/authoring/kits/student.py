@@ -1,0 +1,61 @@
+"""The student's kit: the handout, and a self-check on the visible scenarios."""
+
+import json
+from typing import NamedTuple
+
+from grader.authoring.kits.cargo import Program, grader_with, template
+from grader.authoring.kits.handout import handout_files, refuse_solutions
+from grader.authoring.kits.helpers import shaken
+from grader.authoring.kits.visible import has_hidden, visible_part
+from grader.errors import GraderError
+from grader.spec.model import Spec
+
+LAUNCHER = "selfcheck.py"
+
+
+class Kit(NamedTuple):
+    files: dict[str, bytes]
+    handout: list[str]
+    warnings: list[str]
+
+
+def student_kit(spec: Spec) -> Kit:
+    handout = handout_files(spec, LAUNCHER)
+    warnings = list(refuse_solutions(spec, handout))
+    if not handout:
+        warnings.append("The spec's `handout:` names no folder with files, so the kit has none.")
+    withheld: list[str] = []
+
+    def ship(part: Spec) -> Program:
+        visible = visible_part(part)
+        withheld.extend(visible.withheld)
+        wanted = None if part.referee else visible.names
+        helpers = shaken(part.helpers.read_bytes(), wanted) if part.helpers else None
+        program = Program(part, visible.document, helpers)
+        for path in program.data_files:
+            if path.read_bytes() not in handout.values():
+                raise GraderError(
+                    f"The self-check would need {path}, which is not in the handout. "
+                    "If students may see it, copy it there."
+                )
+        return program
+
+    grader = grader_with(spec, ship)
+    settings = {
+        "assignment": spec.name,
+        "has_hidden": any(map(has_hidden, spec.programs)),
+        "withheld": withheld,
+    }
+    programs = ", ".join(f"`{part.file}`" for part in spec.programs)
+    own = {
+        **{f".grader/{name}": content for name, content in grader.items()},
+        ".grader/.gitignore": b"__pycache__/\n",
+        ".grader/kit.json": json.dumps(settings, indent=2).encode(),
+        ".github/workflows/selfcheck.yml": template("selfcheck.yml"),
+        LAUNCHER: template(LAUNCHER),
+        "SELFCHECK.md": template("SELFCHECK.md", programs=programs, first=spec.programs[0].file),
+    }
+    for name in sorted({*handout, *(part.file for part in spec.programs)} & set(own)):
+        raise GraderError(f"The kit needs the name {name} for a file of its own. Rename yours.")
+    files = {f"{spec.name}/{name}": content for name, content in (handout | own).items()}
+    return Kit(files, sorted(handout), warnings)

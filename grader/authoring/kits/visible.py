@@ -1,0 +1,176 @@
+"""Cuts a spec down to what a student may see: nothing that only hidden runs need is left."""
+
+import ast
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import astuple, replace
+
+from grader.authoring.kits.document import Document, flatten, listed
+from grader.errors import GraderError
+from grader.spec.expressions import Expr
+from grader.spec.model import WORDING, Rule, Scenario, Spec
+from grader.spec.steps import Ask, Suspect, walk
+from grader.spec.templates import Template
+from grader.spec.validate import expand_script
+
+
+class Visible(NamedTuple):
+    document: Document
+    # The variables and helper functions that the document uses.
+    names: set[str]
+    # The titles of the rules that only hidden runs can judge.
+    withheld: list[str]
+
+
+def has_hidden(spec: Spec) -> bool:
+    return any(one.hidden for one in spec.scenarios) or any(one.hidden for one in spec.examples)
+
+
+def visible_part(spec: Spec) -> Visible:
+    shown = replace(
+        spec,
+        scenarios=tuple(one for one in spec.scenarios if not one.hidden),
+        examples=tuple(one for one in spec.examples if not one.hidden),
+    )
+    if not (spec.referee or (shown.scenarios if spec.dialogue else shown.examples)):
+        kind = "scenario" if spec.dialogue else "example"
+        raise GraderError(f"Every {kind} of {spec.name} is hidden, so a kit could check nothing.")
+    rules = _judged_rules(shown)
+    moves = _hidden_moves(spec, shown)
+    document = flatten(spec)
+    _keep_runs(document, shown)
+    _keep_rules(document, rules)
+    _drop_moves(document, moves)
+
+    secret = [ask.moves[name] for ask in _asks(spec) for name in moves & set(ask.moves)]
+    roots = (spec.dialogue, spec.args, spec.files, shown.scenarios, shown.examples, rules)
+    used = [expr for expr in _expressions(roots) if expr not in secret]
+    used += _lets_needed(spec, used)
+    names = {name for expr in used for name in expr.names}
+    names |= {name for rule in rules for name in (rule.source, rule.evidence) if name}
+    document["let"] = {
+        name: text for name, text in document.get("let", {}).items() if name in names
+    }
+    document["data"] = {
+        name: _parts_read(name, value, used)
+        for name, value in document.get("data", {}).items()
+        if name in names
+    }
+    kept = {rule.id for rule in rules}
+    return Visible(document, names, [rule.title for rule in spec.rules if rule.id not in kept])
+
+
+def _judged_rules(shown: Spec) -> tuple[Rule, ...]:
+    """The rules that the visible runs can judge, less their checks over hidden scenarios."""
+    if shown.referee:
+        return shown.rules
+    used = {WORDING, shown.ending}
+    used |= {example.rule or shown.default_rule for example in shown.examples}
+    for step in walk(shown.dialogue):
+        used |= {step.suspect, *step.of} if isinstance(step, Suspect) else set()
+        used |= {getattr(step, "rule", ""), shown.default_rule}
+    scenarios = {scenario.name for scenario in shown.scenarios}
+    rules = (
+        replace(rule, across=tuple(one for one in rule.across if one.scenario in scenarios))
+        for rule in shown.rules
+    )
+    return tuple(
+        rule
+        for rule in rules
+        if rule.id in used or rule.across or rule.manual or rule.calls or rule.source
+    )
+
+
+def _asks(spec: Spec) -> list[Ask]:
+    return [step for step in walk(spec.dialogue) if isinstance(step, Ask)]
+
+
+def _hidden_moves(spec: Spec, shown: Spec) -> set[str]:
+    """Moves that hidden scenarios ask for, and that no visible one would choose."""
+
+    def weighted(scenario: Scenario) -> set[str]:
+        return {move for move, weight in (scenario.weights or spec.weights).items() if weight}
+
+    def asked_for(scenario: Scenario) -> set[str]:
+        return weighted(scenario) | set(expand_script(scenario.script))
+
+    moves = {move for scenario in spec.scenarios for move in asked_for(scenario)}
+    for scenario in shown.scenarios:
+        moves -= asked_for(scenario)
+        for ask in _asks(spec):
+            # With no weight to go by, any move is as likely as another.
+            if weighted(scenario).isdisjoint(ask.moves):
+                moves -= set(ask.moves)
+    return moves
+
+
+def _keep_runs(document: Document, shown: Spec) -> None:
+    for key, runs in (("scenarios", shown.scenarios), ("examples", shown.examples)):
+        names = {run.name for run in runs}
+        document[key] = [run for run in listed(document, key) if run["name"] in names]
+
+
+def _keep_rules(document: Document, rules: tuple[Rule, ...]) -> None:
+    kept = {rule.id: {across.scenario for across in rule.across} for rule in rules}
+    document["rules"] = [rule for rule in document["rules"] if rule["id"] in kept]
+    for rule in document["rules"]:
+        rule["follows"] = [name for name in listed(rule, "follows") if name in kept]
+        rule["across"] = [a for a in listed(rule, "across") if a["scenario"] in kept[rule["id"]]]
+
+
+def _drop_moves(document: Document, moves: set[str]) -> None:
+    def drop(holder: Document, key: str) -> None:
+        if key in holder:
+            holder[key] = {name: value for name, value in holder[key].items() if name not in moves}
+
+    for holder in (document, *document["scenarios"]):
+        drop(holder, "weights")
+    steps = list(listed(document, "dialogue"))
+    for step in steps:
+        drop(step, "moves")
+        steps += [inner for key in ("do", "repeat", "then", "else") for inner in listed(step, key)]
+
+
+def _lets_needed(spec: Spec, used: list[Expr]) -> list[Expr]:
+    names = {name for expr in used for name in expr.names}
+    needed = []
+    for name, expr in reversed(spec.let.items()):
+        if name in names:
+            needed.append(expr)
+            names.update(expr.names)
+    return needed
+
+
+def _parts_read(name: str, value: Any, used: list[Expr]) -> Any:
+    """Of a table that is only ever read as `name['key']`, just those keys."""
+    if not isinstance(value, dict):
+        return value
+    nodes = [
+        node
+        for expr in used
+        if name in expr.names
+        for node in ast.walk(ast.parse(f"({expr.source}\n)"))
+    ]
+    mentions = [node for node in nodes if isinstance(node, ast.Name) and node.id == name]
+    keys = [
+        node.slice.value
+        for node in nodes
+        if isinstance(node, ast.Subscript)
+        and node.value in mentions
+        and isinstance(node.slice, ast.Constant)
+    ]
+    return {key: value[key] for key in value if key in keys or len(keys) < len(mentions)}
+
+
+def _expressions(value: Any) -> Iterator[Expr]:
+    if isinstance(value, Expr):
+        yield value
+    elif isinstance(value, Template):
+        yield from (hole.expr for hole in value.holes)
+    elif isinstance(value, Struct):
+        yield from _expressions(astuple(value))
+    elif isinstance(value, dict | tuple):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _expressions(item)

@@ -1,0 +1,84 @@
+"""`grader export`."""
+
+import sys
+from enum import Enum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from grader.cli import options
+from grader.reports.text import one_line, points
+
+command = typer.Typer(help="Pack an assignment for students or Gradescope.", no_args_is_help=True)
+
+Out = Annotated[Path | None, typer.Option(help="The zip to write. Default: NAME-KIND.zip.")]
+
+
+class Visibility(str, Enum):
+    visible = "visible"
+    after_due_date = "after_due_date"
+    after_published = "after_published"
+    hidden = "hidden"
+
+
+@command.command()
+def student(assignment: options.Assignment, out: Out = None) -> None:
+    """The handout, with a self-check that holds no solution and nothing hidden."""
+    from grader.authoring.kits.archive import write_zip
+    from grader.authoring.kits.student import LAUNCHER, student_kit
+    from grader.spec.catalog import find_spec
+
+    spec = find_spec(assignment)
+    out = out or Path(f"{spec.name}-student.zip")
+    kit = student_kit(spec)
+    write_zip(out, kit.files)
+    for warning in kit.warnings:
+        print(f"grader: {one_line(warning)}", file=sys.stderr)
+    print(f"Wrote {out}. Students unpack it and run: python {LAUNCHER}")
+    if kit.handout:
+        print(f"From the handout: {one_line(', '.join(kit.handout))}")
+
+
+@command.command()
+def gradescope(
+    assignment: options.Assignment,
+    out: Out = None,
+    seed: options.Seed = options.DEFAULT_SEED,
+    visibility: Annotated[
+        Visibility, typer.Option(help="When students see their results.")
+    ] = Visibility.visible,
+    minutes: Annotated[
+        float, typer.Option(min=0, max=40, help="The time-out that is set on Gradescope.")
+    ] = 10,
+    apt: Annotated[
+        list[str] | None, typer.Option(metavar="PACKAGE", help="An Ubuntu package to install.")
+    ] = None,
+    no_sandbox: Annotated[
+        bool, typer.Option("--no-sandbox", help="Grade even where programs cannot be confined.")
+    ] = False,
+) -> None:
+    """An autograder to upload. It holds the hidden scenarios, so it is for staff only."""
+    from grader.authoring.kits.archive import write_zip
+    from grader.authoring.kits.gradescope import gradescope_kit
+    from grader.spec.catalog import find_spec
+
+    spec = find_spec(assignment)
+    out = out or Path(f"{spec.name}-gradescope.zip")
+    files = gradescope_kit(
+        spec,
+        seed=seed,
+        visibility=visibility.value,
+        minutes=minutes,
+        sandbox=not no_sandbox,
+        apt=apt or (),
+    )
+    write_zip(out, files)
+    rules = [rule for part in spec.programs for rule in part.rules]
+    automatic = sum(rule.points for rule in rules if not rule.manual)
+    print(f"Wrote {out}. On Gradescope, set the autograder's points to {points(automatic)}.")
+    for rule in rules:
+        if rule.manual:
+            print(f"Add a manual question of {points(rule.points)} points: {one_line(rule.title)}")
+    if any(part.referee for part in spec.programs):
+        print("Enable the leaderboard. Entries in other languages need their tools: see --apt.")
