@@ -74,9 +74,9 @@ def check_example(lines: Iterable[Any]) -> list[str]:
         close=lambda: None,
     )
     match = rules.Match(lambda: solver)
-    for is_sent, run in groupby(written[1:], key=lambda line: line[1] is not None):
-        boards = [typed for _, typed in run]
-        if is_sent and len(boards) > 1:
+    for _, run in groupby(written[1:], key=lambda line: line[1] is not None):
+        boards = [typed for _, typed in run if typed is not None]
+        if len(boards) > 1:
             # Two lines in a row: the first ends a game. No guess reveals a letter left unknown.
             match.play(boards[0].replace("_", "?"))
     match.finish()

@@ -2,10 +2,13 @@
 
 import csv
 import json
+import os
+import shlex
 import shutil
 import subprocess
 import sys
 
+import pexpect
 import pytest
 
 ORDER = "eatirnolscudpmhgfybvwkxqjz"
@@ -234,6 +237,13 @@ def test_compiled_entries(folder, tmp_path, run_grader, entries):
     assert by_name["good"]["score"] == entries["plain"]["score"]
     assert by_name["broken"]["status"] == "does not build"
     assert "undeclared randomness" in by_name["clocked"]["status"]
+
+
+def test_a_terminal_gets_a_progress_bar(folder, tmp_path):
+    arguments = ["tournament", write(tmp_path, {"a.py": PYTHON}), "--words", folder / "main.txt"]
+    command = shlex.join(map(str, [sys.executable, "-m", "grader", *arguments]))
+    screen = pexpect.run(command, timeout=120, env={**os.environ, "TERM": "xterm"}).decode()
+    assert screen.index("Playing") < screen.index("Rank")
 
 
 @pytest.mark.parametrize(

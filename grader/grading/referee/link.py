@@ -11,6 +11,7 @@ from grader.process.piped import PipedProcess
 
 _MOST_UNREAD = 64
 _MOST_PARTING_LINES = 100_000
+_PYTHON_2 = re.compile(r"Missing parentheses in call to|name '(raw_input|xrange)' is not defined")
 
 
 class Ended(EOFError):
@@ -137,6 +138,8 @@ def _cause(status: int, stderr: str) -> str:
         return (known and signal.strsignal(-status)) or f"exit status {status}"
     errors = [line for line in lines if re.search(r"(Error|Exception)\b", line)]
     said = (errors or lines)[-1][:200]
+    if _PYTHON_2.search(said):
+        said += "; this is Python 2, and it must be Python 3"
     # Python names the entry's own files by relative paths, unlike the library's and the watch's.
     places = re.findall(r'File "([^"/<]+)", line (\d+)', stderr)
     return "{}, line {}: {}".format(*places[-1], said) if places else said

@@ -95,6 +95,11 @@ def test_a_crash_is_placed_in_the_students_file(spec):
     assert "solver.py, line 2: ZeroDivisionError" in message
 
 
+@pytest.mark.parametrize("source", ["print 'e'", "raw_input()"])
+def test_python_2_is_named(spec, source):
+    assert "this is Python 2" in faults(grade(spec, source))["protocol"].message
+
+
 def test_an_endless_loop_meets_the_limit(spec):
     source = "input()\nfor _ in range(10**9): pass\n"
     spec = replace(spec, referee=replace(spec.referee, reply_seconds=0.3))
