@@ -30,12 +30,17 @@ _READERS = ("importlib._bootstrap", "_frozen_importlib", "zipimport", "traceback
 _LIBRARY = (os.path.dirname(os.__file__), "<frozen ")
 
 
-def _asked_by_entry() -> bool:
+def _asked_by_entry(folders: tuple[str, ...]) -> bool:
+    """The outermost frame is the one that started us, and code from elsewhere is the library's."""
     frame: FrameType | None = sys._getframe()
-    while frame is not None:
+    while frame is not None and frame.f_back is not None:
         if str(frame.f_globals.get("__name__")).startswith(_READERS):
             return False
-        if frame.f_globals is not globals() and not frame.f_code.co_filename.startswith(_LIBRARY):
+        file = frame.f_code.co_filename
+        is_foreign = file.startswith("<frozen ") or (
+            os.path.isabs(file) and not file.startswith(folders)
+        )
+        if not is_foreign and frame.f_globals is not globals():
             return True
         frame = frame.f_back
     return False
@@ -80,7 +85,7 @@ def _offence(event: str, args: tuple[Any, ...], words: str, folders: tuple[str, 
     if event in _COMMAND_EVENTS:
         named = [text for text in (words, *OUTSIDE) if text in str(args[:2])]
         return f"runs a command that names {named[0]}" if named else ""
-    if args[0] is None or isinstance(args[0], int) or not _asked_by_entry():
+    if args[0] is None or isinstance(args[0], int) or not _asked_by_entry(folders):
         return ""
     path = os.fsdecode(args[0])
     return f"opens {path}" if _is_outside(path, args[2] if event == "open" else 0, folders) else ""
