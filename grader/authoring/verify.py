@@ -90,7 +90,7 @@ def _check_samples(
     if not samples:
         return Check(name=name, summary=f"no programs in {name}/", skipped=True)
     wrong = [
-        (sample, [result for result in results[sample.name] if lost_rules(result) != sample.loses])
+        (sample, [result for result in results[sample.name] if not _is_as_named(sample, result)])
         for sample in samples
     ]
     total = len(samples) * settings.seeds
@@ -102,6 +102,12 @@ def _check_samples(
         f"({counted(len(samples), 'program')}, {counted(settings.seeds, 'seed')})",
         problems=tuple(_misgraded(sample, off) for sample, off in wrong if off),
     )
+
+
+def _is_as_named(sample: Sample, result: Result) -> bool:
+    """A program that never gets going need not list the rules that it was not seen to keep."""
+    never_started = result.score == 0 and bool(sample.loses)
+    return sample.loses in (lost_rules(result), failed_rules(result) if never_started else None)
 
 
 def _misgraded(sample: Sample, results: list[Result]) -> Problem:

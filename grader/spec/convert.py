@@ -18,6 +18,8 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from grader.errors import SpecError
 from grader.spec.expressions import Expr, suggestion
+from grader.spec.shorthand import written_out
+from grader.spec.steps import Step
 from grader.spec.templates import Template
 
 MAX_SPEC_BYTES = 1_000_000
@@ -83,7 +85,8 @@ class Converter:
             return self.convert(node, self._pick(node, options) if options[1:] else options[0])
         if origin is tuple:
             items = node.value if isinstance(node, SequenceNode) else [node]
-            return tuple(self.convert(item, arguments[0]) for item in items)
+            values = tuple(self.convert(item, arguments[0]) for item in items)
+            return written_out(values) if arguments[0] == Step else values
         if origin is dict:
             entries = self.entries(node)
             return {name: self.convert(item, arguments[1]) for name, (_, item) in entries.items()}

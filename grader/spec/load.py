@@ -20,14 +20,15 @@ from grader.spec.validate import validate
 _DEFAULT_RUNS = 100
 
 
-def load_spec(path: Path) -> Spec:
+def load_spec(path: Path, *, unfinished: bool = False) -> Spec:
+    """An `unfinished` spec is one that is still waiting for its examples to be recorded."""
     try:
-        return _load(Path(path), ())
+        return _load(Path(path), (), unfinished)
     except RecursionError:
         raise SpecError(f"{path}:1: the spec is nested too deeply, or holds itself") from None
 
 
-def _load(path: Path, enclosing: tuple[Path, ...]) -> Spec:
+def _load(path: Path, enclosing: tuple[Path, ...], unfinished: bool = False) -> Spec:
     converter = Converter()
     root, entries, sources = _read_entries(converter, path, enclosing)
     written: SpecFile = converter.struct(root, entries, SpecFile)
@@ -50,7 +51,7 @@ def _load(path: Path, enclosing: tuple[Path, ...]) -> Spec:
         functions=_load_functions(written.helpers) if written.helpers else {},
         parts=parts,
     )
-    validate(spec)
+    validate(spec, unfinished=unfinished and not spec.dialogue)
     return spec
 
 

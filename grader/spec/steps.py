@@ -77,6 +77,12 @@ class If(Struct, frozen=True, kw_only=True):
     where: str = ""
 
 
+class Elif(If, frozen=True, kw_only=True):
+    """Is tried when the `if` or `elif` before it is false."""
+
+    test: Expr = field(name="elif")
+
+
 class While(Struct, frozen=True, kw_only=True):
     """Loops while the expression is true."""
 
@@ -108,7 +114,7 @@ class For(Struct, frozen=True, kw_only=True):
     where: str = ""
 
 
-Step = Say | Ask | Let | Secret | Suspect | If | While | Repeat | For
+Step = Say | Ask | Let | Secret | Suspect | If | Elif | While | Repeat | For
 
 
 def walk(steps: tuple[Step, ...]) -> Iterator[Step]:

@@ -23,7 +23,7 @@ def expand_script(script: Iterable[str]) -> list[str]:
     return [entry[1] for entry in entries for _ in range(int(entry[2] or 1))]
 
 
-def validate(spec: Spec) -> None:
+def validate(spec: Spec, *, unfinished: bool = False) -> None:
     _check_name(spec.name, spec.where)
     if spec.lab:
         _check_lab(spec)
@@ -31,7 +31,7 @@ def validate(spec: Spec) -> None:
     _require(bool(spec.file), spec.where, 'the key "file", the file to hand in, is missing')
     _require(bool(spec.rules), spec.where, 'the key "rules" is missing')
     _require(
-        bool(spec.dialogue or spec.examples or spec.referee),
+        bool(spec.dialogue or spec.examples or spec.referee or unfinished),
         spec.where,
         'a spec needs "dialogue", "examples" or "referee"',
     )
@@ -53,7 +53,7 @@ def validate(spec: Spec) -> None:
     for step in walk(spec.dialogue):
         _check_step(step)
     _check_variables(spec)
-    if not spec.referee:
+    if not (spec.referee or unfinished):
         _check_rule_uses(spec)
 
 
