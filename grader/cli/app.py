@@ -1,5 +1,6 @@
 """The `grader` command. Only the module of the command given is imported, to start quickly."""
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -58,7 +59,12 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        _build_app(sys.argv[1] if sys.argv[1:] else "")(prog_name="grader")
+        # Modules are never garbage, so looking through them only delays the start and the exit.
+        gc.disable()
+        app = _build_app(sys.argv[1] if sys.argv[1:] else "")
+        gc.freeze()
+        gc.enable()
+        app(prog_name="grader")
     except (GraderError, OSError) as error:
         from grader.reports.text import printable
 

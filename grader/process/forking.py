@@ -1,13 +1,13 @@
 """Starts programs on POSIX, by asking the keeper (`inside/keeper.py`) to fork."""
 
+import _socket  # Its wrapper, `socket`, is slow to import and adds nothing that is used here.
 import os
 import signal
-import socket
 import subprocess
 import sys
 from array import array
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import closing, suppress
 
 from msgspec.structs import asdict
 
@@ -20,15 +20,15 @@ from grader.process.wires import CHUNK, Pipes, Wire, wait_readable
 _ERROR_TAIL_BYTES = 8192
 _MOST_UNSENT_BYTES = 2**20
 # A program that dies at once must not kill us with SIGPIPE, if the host has not ignored that.
-_QUIETLY = getattr(socket, "MSG_NOSIGNAL", 0)
+_QUIETLY = getattr(_socket, "MSG_NOSIGNAL", 0)
 
 
 class Keeper:
     def __init__(self, base: str, environment: Mapping[str, str]) -> None:
         self.base = base
-        self._control, theirs = socket.socketpair()
+        self._control, theirs = _socket.socketpair()
         self.children: set[KeptChild] = set()
-        with theirs:
+        with closing(theirs):
             self.process = subprocess.Popen(
                 [*runtime.boot_command("keeper"), base],
                 stdin=theirs.fileno(),
@@ -45,7 +45,7 @@ class Keeper:
             self._control.sendall(protocol.pack(settings), _QUIETLY)
 
     def request(self, kind: bytes, pid: int = 0, fds: tuple[int, ...] = ()) -> None:
-        attached = [(socket.SOL_SOCKET, socket.SCM_RIGHTS, array("i", fds))] if fds else []
+        attached = [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, array("i", fds))] if fds else []
         with suppress(ConnectionError):
             self._control.sendmsg([kind + pid.to_bytes(4, "little")], attached, _QUIETLY)
 
@@ -71,7 +71,7 @@ class Keeper:
 
     def close(self) -> None:
         with suppress(OSError):
-            self._control.shutdown(socket.SHUT_RDWR)
+            self._control.shutdown(_socket.SHUT_RDWR)
         self._control.close()
         crashed = self.process.wait() != 0
         for child in list(self.children):
@@ -97,7 +97,7 @@ class KeptChild:
         self._folder = ""
         self._unsent = b""
         self._input_open = True
-        self._channel, self._far_channel = socket.socketpair()
+        self._channel, self._far_channel = _socket.socketpair()
         keeper.children.add(self)
         keeper.request(protocol.FORK, fds=(self._far_channel.fileno(), *wire.far))
         # macOS may lose a descriptor that is closed while on its way.

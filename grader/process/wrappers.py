@@ -1,6 +1,5 @@
 """Commands that confine another: bubblewrap where Linux lacks Landlock, and sandbox-exec."""
 
-import json
 import os
 from collections.abc import Sequence
 
@@ -44,6 +43,8 @@ def bubblewrap(
 
 
 def sandbox_exec(readable: Sequence[str], hidden: Sequence[str], folder: str) -> list[str]:
+    import json
+
     def quoted(path: str) -> str:
         return json.dumps(path, ensure_ascii=False)
 
