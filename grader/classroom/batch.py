@@ -11,7 +11,6 @@ from pathlib import Path, PurePosixPath
 
 from msgspec import Struct
 
-import grader
 from grader.classroom.gradebook import Gradebook, Graded
 from grader.classroom.intake.attempts import Work, choose_work
 from grader.classroom.intake.model import HandIn, Sender
@@ -69,7 +68,11 @@ def grade_hand_ins(
 
     def jobs() -> Iterator[_Job]:
         for hand_in in hand_ins:
-            work, files = choose_work(hand_in, spec)
+            try:
+                work, files = choose_work(hand_in, spec)
+            except Exception as error:  # One hand-in that we mishandle must not stop the class.
+                reason = f"The grader could not open this hand-in ({error!a})."
+                work, files = Work(problems=(reason,), refused=True), {}
             files_digest = digest = ""
             if not work.refused:
                 files_digest = _digest(files)
@@ -107,7 +110,7 @@ def grade_hand_ins(
 
 def code_digest(*layers: str) -> str:
     """Of the grader's own files: its version alone misses a checkout that was updated."""
-    root = Path(grader.__file__).parent
+    root = Path(__file__).parent.parent
     paths = (path for layer in layers for path in (root / layer).rglob("*") if path.is_file())
     code = (path for path in paths if "__pycache__" not in path.parts)
     return _digest({path.relative_to(root).as_posix(): path.read_bytes() for path in code})
@@ -146,7 +149,7 @@ def _source_text(data: bytes) -> str:
     with suppress(SyntaxError):
         encoding = tokenize.detect_encoding(io.BytesIO(data).readline)[0]
     try:
-        text = data.decode(encoding, "replace").encode(errors="replace").decode()
+        text = data.decode(encoding, "replace")
     except (LookupError, ValueError):
         text = data.decode(errors="replace")
     text = text.replace("\r\n", "\n").replace("\r", "\n")

@@ -103,7 +103,8 @@ def grade_class(
             standings=standings,
             book=book,
             graded_now=sum(standing.digest in batch.graded_now for standing in standings),
-            moves=moves,
+            # A move that a regrade caused must not drown among those that new marks caused.
+            moves=sorted(moves, key=lambda move: move.before.max_score != move.now.max_score),
             notices=notices,
             due=sheet.everyone.due,
             late_penalty=sheet.everyone.late_penalty,

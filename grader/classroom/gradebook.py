@@ -8,9 +8,10 @@ import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
+from json import dumps
 from pathlib import Path
 
-from msgspec import Struct, json
+from msgspec import Struct, json, to_builtins
 
 from grader.errors import GraderError
 from grader.grading.results import Result
@@ -66,7 +67,9 @@ class Gradebook:
         return json.decode(zlib.decompress(row[0]), type=Graded)
 
     def store(self, digest: str, graded: Graded) -> None:
-        packed = zlib.compress(json.encode(graded))
+        # A student's source can spell a lone surrogate, which msgspec would refuse to encode.
+        text = dumps(to_builtins(graded), ensure_ascii=False)
+        packed = zlib.compress(text.encode(errors="replace"))
         with self._db:
             self._db.execute("INSERT OR REPLACE INTO results VALUES (?, ?)", (digest, packed))
 

@@ -84,6 +84,8 @@ def command(
     ):
         write_class_files(graded, out)
     print(render_summary(graded, out))
+    if any(standing.status == "failed" for standing in graded.standings):
+        raise typer.Exit(1)
 
 
 @contextmanager

@@ -181,6 +181,36 @@ def test_our_failure_is_no_zero_and_is_retried(
     assert "ada: no grade -> 8/8" in run(source)
 
 
+def test_odd_programs_do_not_stop_the_class(run, right, make_download, out, read_csv):
+    programs = {
+        "binary": bytes(range(256)) * 9,
+        "surrogate": b"# coding: raw_unicode_escape\nx = '\\ud800'\nraise ValueError(x)",
+        "utf16": right.encode("utf-16"),
+        "rot13": b"# coding: rot13\ncevag(1)",
+        "long": right + "x = 1\n" * 12_000,
+    }
+    run(make_download({f"{name}/double.py": data for name, data in programs.items()}))
+    rows = read_csv(out / "grades.csv")
+    assert {row["status"] for row in rows.values()} == {"pending"}
+    assert rows["long"]["score"] == "8"
+    assert "Scored nothing" in rows["binary"]["attention"]
+
+
+def test_a_lab_has_one_total(run, spec, right, make_download, out, read_csv, tmp_path):
+    folder = shutil.copytree(spec.path.parent, tmp_path / "lab")
+    twin = spec.path.read_text().replace("name: double", "name: twin")
+    (folder / "twin.yaml").write_text(twin.replace("file: double.py", "file: twin.py"))
+    (folder / "lab.yaml").write_text("format: 1\nname: lab\nlab: [double.yaml, twin.yaml]\n")
+    source = make_download({"ada/double.py": right, "ada/twin.py": right, "bo/twin.py": right})
+    lab = load_spec(folder / "lab.yaml")
+    assert "bo: Not found: double.py" in run(source, lab)
+    (out / "marks.csv").write_text("student,twin/style\nada,1")
+    run(source, lab)
+    ada, bo = read_csv(out / "grades.csv").values()
+    assert (ada["score"], ada["max_score"], ada["pending"]) == ("17", "18", "double/style")
+    assert (bo["score"], bo["double/doubles"], bo["twin/doubles"]) == ("8", "0", "5")
+
+
 def test_a_killed_run_resumes_with_the_same_grades(spec, right, make_download, out, read_csv, run):
     programs = [right.replace("* 2", f"* {2 + n % 2}") + f"# {n}" for n in range(16)]
     source = make_download({f"s{n:02}/double.py": text for n, text in enumerate(programs)})

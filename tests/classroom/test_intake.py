@@ -77,6 +77,18 @@ def test_a_class_of_one_keeps_its_name(make_download, receive):
     assert list(found) == ["ada"]
 
 
+def test_a_folder_with_several_versions_is_flagged(make_download, receive):
+    files = {
+        "A/ada/double.py": "1",
+        "A/bo/double.py": "2",
+        "cy/double.py": "3",
+        "cy/b/double.py": "3",
+    }
+    found, _ = receive(make_download(files))
+    assert "ada/double.py, bo/double.py" in found["A"][1].problems[0]
+    assert not found["cy"][1].problems
+
+
 def test_empty_folders_links_and_repositories(make_download, receive, tmp_path):
     files = {"lab-ada/double.py": "1", "lab-ada/.git/config": "", "bo/": "", "cy/": ""}
     files |= {"lab-ada/myenv/pyvenv.cfg": "", "lab-ada/myenv/bin/activate.py": ""}

@@ -57,6 +57,9 @@ def choose_work(hand_in: HandIn, spec: Spec) -> tuple[Work, dict[str, bytes]]:
             break
     assert latest is not None
     attempt, unpacked = chosen or latest
+    for file in wanted if chosen else ():
+        if len(versions := _versions(file, unpacked.files)) > 1:
+            problems.append(f"{file} differs between {listed(versions)}; only one was graded.")
     if len(hand_in.attempts) > 1 and not all(attempt.time for attempt in hand_in.attempts):
         problems.append("An attempt has no time that can be read, so their order is a guess.")
     work = Work(
@@ -69,6 +72,12 @@ def choose_work(hand_in: HandIn, spec: Spec) -> tuple[Work, dict[str, bytes]]:
         refused=bool(problems) and not chosen,
     )
     return work, unpacked.files
+
+
+def _versions(file: str, files: dict[str, bytes]) -> list[str]:
+    """One name for each different copy: an old draft, or a folder that holds several students."""
+    copies = (name for name in files if PurePosixPath(name).name.lower() == file.lower())
+    return list({files[name]: name for name in copies}.values())
 
 
 def _contents(unpacked: Unpacked) -> str:

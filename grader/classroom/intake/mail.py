@@ -19,6 +19,8 @@ from grader.classroom.intake.entries import in_memory
 from grader.classroom.intake.model import Attempt, Claimed, Entry, Sender, Unreadable
 
 MESSAGE_MB = 40
+# The address parser recurses on nested brackets.
+_FROM_CHARACTERS = 400
 
 
 def is_mail(name: str) -> bool:
@@ -45,7 +47,7 @@ def claim_messages(entries: list[Entry]) -> Claimed:
         headers = Message()
         with suppress(Unreadable):
             headers = _headers(entry)
-        name, address = parseaddr(str(headers.get("From", "")).replace("\n", ""))
+        name, address = parseaddr(str(headers.get("From", ""))[:_FROM_CHARACTERS])
         if "@" in address:
             address = address.lower()
             sender = Sender(platform="e-mail", id=address, name=_decoded(name) or address)
@@ -114,7 +116,8 @@ def _utf8(text: str) -> str:
 
 def _decoded(text: str) -> str:
     try:
-        return str(make_header(decode_header(text))) if "=?" in text else text
+        decoded = str(make_header(decode_header(text))) if "=?" in text else text
+        return decoded.encode(errors="replace").decode()
     except (MessageError, LookupError, UnicodeError):
         return text
 
