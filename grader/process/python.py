@@ -6,22 +6,25 @@ import re
 import sys
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
+from importlib.util import MAGIC_NUMBER, source_hash
 
 from grader.errors import GraderError
 from grader.process import runtime
 from grader.process.inside.python import compile_script
 
 _LARGEST_PRECOMPILED = 100_000
+_MOST_PRECOMPILED_MODULES = 16
+# The flags of a .pyc file that is used only if the hash of its source still matches.
+_CHECKED_BY_HASH = (0b11).to_bytes(4, "little")
 _IMPORTED = re.compile(rb"\b(?:import|from)[ \t]+([\w., \t]{1,200})")
 # Importing these has no effect that a program could notice, so the keeper may do it beforehand.
-_PRELOADABLE = frozenset(
-    {
-        *("argparse", "bisect", "collections", "contextlib", "copy", "csv", "dataclasses"),
-        *("datetime", "decimal", "enum", "fractions", "functools", "heapq", "itertools", "json"),
-        *("math", "operator", "pathlib", "platform", "random", "re", "secrets", "shutil"),
-        *("statistics", "string", "textwrap", "typing", "unicodedata"),
-    }
-)
+_PRELOADABLE = """
+    argparse array ast base64 bisect calendar collections contextlib copy csv dataclasses datetime
+    decimal difflib doctest enum fileinput fractions functools getopt getpass glob hashlib heapq
+    inspect itertools json locale math numbers operator optparse pathlib pickle platform pprint
+    queue random re secrets shlex shutil signal statistics string subprocess tempfile textwrap
+    threading traceback tty typing unicodedata unittest uuid warnings
+"""
 _IMPORTED_ON_FIRST_USE = {"argparse": ("locale", "shutil")}
 
 
@@ -64,7 +67,7 @@ def libraries_for(imported: set[str]) -> list[str]:
 
 
 def preloads_for(imported: set[str]) -> list[str]:
-    names = sorted(imported & _PRELOADABLE)
+    names = sorted(imported.intersection(_PRELOADABLE.split()))
     return names + [extra for name in names for extra in _IMPORTED_ON_FIRST_USE.get(name, ())]
 
 
@@ -78,3 +81,15 @@ def precompile(source: bytes | None) -> bytes | None:
         return marshal.dumps(code) if code else None
     except ValueError:  # Nested too deeply to be stored.
         return None
+
+
+def bytecode_cache(files: Mapping[str, bytes], imported: set[str]) -> dict[str, bytes]:
+    """The `__pycache__` that a first run would leave, so that no run compiles its modules again."""
+    cache = {}
+    modules = sorted(name for name in imported if f"{name}.py" in files)
+    for name in modules[:_MOST_PRECOMPILED_MODULES]:
+        source = files[f"{name}.py"]
+        if code := precompile(source):
+            header = MAGIC_NUMBER + _CHECKED_BY_HASH + source_hash(source)
+            cache[f"__pycache__/{name}.{sys.implementation.cache_tag}.pyc"] = header + code
+    return cache

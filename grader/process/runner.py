@@ -73,6 +73,7 @@ class Runner:
         self.needs_prompts = not self._inspects and not self._is_python
         self._imported = python.imported_names(program.files)
         self._libraries = python.libraries_for(self._imported) if program.libraries else []
+        self._bytecode = python.bytecode_cache(program.files, self._imported)
         tools = list(self._tools.values()) or ([] if self._is_python else ["/bin/sh"])
         self._task_ceiling = 0
         self._readable: list[str] = []
@@ -189,6 +190,8 @@ class Runner:
     ) -> tuple[Watch, "Inspector | None"]:
         try:
             laid = folders.lay(child.folder, launch.files) + folders.lay(child.folder, self._files)
+            if dialogue:
+                laid += folders.lay(child.folder, self._bytecode)
             folders.reset_tally(child.folder)
             if dialogue and self._forks(launch):
                 limits = self._resource_limits(launch.limits, True)

@@ -1,12 +1,13 @@
 """Every runner must show what `python program.py` shows on a terminal."""
 
 import re
+import sys
 from pathlib import Path
 
 import pexpect
 import pytest
 
-from grader.process import runtime
+from grader.process import python, runtime
 
 REPLIES = ("3", "Ada", "y", "n", "quit")
 HELPER = b"def double(n):\n    return n * 2\n"
@@ -69,3 +70,32 @@ def test_a_file_that_shadows_a_standard_module_starts_cold(bench):
     with bench.open(program) as runner:
         assert runner.name == "terminal"
         assert bench.converse(runner)[0].output == "1\n"
+
+
+def test_a_helper_comes_compiled_and_still_shows_in_tracebacks(bench, runner):
+    source = "import os\nprint(len(os.listdir('__pycache__')))\nimport helper\nhelper.double(None)"
+    output = bench.play(bench.python(source, **{"helper.py": HELPER}), runner=runner)[0].output
+    assert output.startswith("1\nTraceback")
+    assert 'File "helper.py", line 2, in double\n    return n * 2\n' in output
+
+
+def test_a_helper_that_a_scenario_replaces_is_compiled_afresh(bench):
+    program = bench.python("import helper\nprint(helper.double(4))", **{"helper.py": HELPER})
+    assert bench.output(program, files={"helper.py": HELPER.replace(b"2", b"3")}) == "12\n"
+
+
+def test_modules_loaded_before_the_fork_behave_as_in_a_cold_start(bench):
+    imports = "\n".join(
+        f"import {name}" for name in python.preloads_for({*sys.stdlib_module_names})
+    )
+    source = f"""{imports}
+print(uuid.uuid4(), tempfile.mkdtemp(), random.random(), threading.enumerate()[0].name)
+print(subprocess.check_output(["echo", getpass.getpass()]), next(fileinput.input()))
+def add():
+    ">>> 1 + 1\\n2"
+print(doctest.testmod())
+threading.Timer(0.05, print, ["last"]).start()
+"""
+    forked = bench.output(source, REPLIES, runner="fork")
+    assert forked.endswith("TestResults(failed=0, attempted=1)\nlast\n")
+    assert forked == bench.output(source, REPLIES, runner="terminal")
