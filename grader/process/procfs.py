@@ -60,6 +60,19 @@ def _seconds_at(tid: str, address: int) -> float:
     return int.from_bytes(_read(f"/proc/{tid}/mem", 8, address), "little") if address else math.inf
 
 
+def _sole_descriptor(call: list[bytes]) -> int | None:
+    """The descriptor that the call waits to read, if nothing else can end the wait."""
+    name = _call_names().get(call[0])
+    if name == "read":
+        return int(call[1], 16)
+    if name in ("select", "pselect6"):
+        count, readers, _, _, timeout = (int(word, 16) for word in call[1:6])
+        # This is how GNU readline waits.
+        if count == 1 and readers and not timeout:
+            return 0
+    return None
+
+
 def can_inspect(pid: int) -> bool:
     """Hardened kernels and some containers hide system calls even from a process's parent."""
     try:
@@ -116,8 +129,8 @@ class Inspector:
                 return None
             self.crowded |= fields[_THREADS] != b"1"
             call = os.pread(self._held[1], 256, 0).split()
-            name = _call_names().get(call[0])
-            if name == "read" and self._is_input(self._pid, int(call[1], 16)):
+            fd = _sole_descriptor(call)
+            if fd is not None and self._is_input(self._pid, fd):
                 return "blocked"
             return None if call[0] == b"running" else self._waiting_anywhere()
         except (OSError, IndexError, struct.error):  # It ended or moved on while we looked.

@@ -9,11 +9,12 @@ from grader.process.model import Turn
 ECHO = "while True:\n    line = input('> ')\n    print('got')\n    print(line)"
 
 
-def test_turns_stay_in_step_on_a_busy_machine(bench, runner):
+@pytest.mark.parametrize("first_line", ["", "import readline\n"])
+def test_turns_stay_in_step_on_a_busy_machine(bench, runner, first_line):
     spin = [sys.executable, "-S", "-c", "for _ in range(10**9): pass"]
     hogs = [subprocess.Popen(spin) for _ in range(min(os.cpu_count(), 4))]
     try:
-        turns = bench.play(ECHO, map(str, range(200)), runner=runner)
+        turns = bench.play(first_line + ECHO, map(str, range(200)), runner=runner)
     finally:
         for hog in hogs:
             hog.kill()
