@@ -14,6 +14,8 @@ def write_zip(path: Path, files: Mapping[str, bytes]) -> None:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, content in sorted(files.items()):
+            if not name.isprintable():
+                raise GraderError(f"A zip cannot hold a file called {name!r}. Rename it.")
             entry = zipfile.ZipInfo(name, date_time=(2020, 1, 1, 0, 0, 0))
             entry.create_system = 3  # Unix, so that the mode counts wherever the zip is made.
             entry.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16

@@ -16,7 +16,13 @@ from grader.spec.load import load_spec
 from grader.spec.model import SPEC_FORMAT, Spec
 
 # What checking one program needs, of the project's dependencies.
-REQUIREMENTS = ("msgspec>=0.18.6", "pexpect>=4.9", "psutil>=5.9", "pyyaml>=6.0", "typer>=0.15")
+REQUIREMENTS = (
+    "msgspec>=0.18.6",
+    "pexpect>=4.9",
+    "psutil>=5.9",
+    "pyyaml>=6.0",
+    "typer>=0.15,<0.29",
+)
 
 _PACKAGE = Path(__file__).resolve().parents[2]
 _TEMPLATES = Path(__file__).parent / "templates"

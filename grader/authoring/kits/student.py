@@ -29,7 +29,7 @@ def student_kit(spec: Spec) -> Kit:
     def ship(part: Spec) -> Program:
         visible = visible_part(part)
         withheld.extend(visible.withheld)
-        wanted = None if part.referee else visible.names
+        wanted = None if part.referee else visible.names & set(part.functions)
         helpers = shaken(part.helpers.read_bytes(), wanted) if part.helpers else None
         program = Program(part, visible.document, helpers)
         for path in program.data_files:
