@@ -9,12 +9,12 @@ import argparse
 import json
 import os
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
+from statistics import median
+from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
 SOLVER = ROOT / "reference" / "hangman_solver" / "house" / "fixed_order.py"
@@ -48,31 +48,40 @@ for path in sys.argv[2:]:
 """
 
 
-def timed(*arguments: object) -> tuple[float, str]:
-    began = time.perf_counter()
+class Timing(NamedTuple):
+    wall: float
+    cpu: float
+    output: str
+
+
+def timed(*arguments: object) -> Timing:
+    began = os.times()
     command = [sys.executable, *map(str, arguments)]
     done = subprocess.run(command, capture_output=True, text=True, check=True, env=ENVIRONMENT)
-    return time.perf_counter() - began, done.stdout
+    ended = os.times()
+    cpu = ended.children_user + ended.children_system - began.children_user - began.children_system
+    return Timing(ended.elapsed - began.elapsed, cpu, done.stdout)
 
 
 def measure(entries: int, rounds: int) -> float:
-    bare_times, our_times = [], []
+    """Prints the medians, and returns the ratio of wall times."""
+    pairs = []
     with tempfile.TemporaryDirectory() as folder:
         paths = [shutil.copy(SOLVER, Path(folder, f"entry{n}.py")) for n in range(entries)]
         for _ in range(rounds):
-            bare_time, bare = timed("-c", BARE_LOOP, WORDS, *paths)
-            our_time, ours = timed(
-                "-m", "grader", "tournament", folder, "--jobs=1", "--format=json"
-            )
-            scores = [f"{one['score']} {one['totalerr']}" for one in json.loads(ours)["entries"]]
-            if scores != bare.splitlines():
-                sys.exit(f"The scores differ: {scores} and {bare.splitlines()}")
-            bare_times.append(bare_time)
-            our_times.append(our_time)
-    ratio = statistics.median(a / b for a, b in zip(our_times, bare_times, strict=True))
+            bare = timed("-c", BARE_LOOP, WORDS, *paths)
+            ours = timed("-m", "grader", "tournament", folder, "--jobs=1", "--format=json")
+            ranked = json.loads(ours.output)["entries"]
+            scores = [f"{entry['score']} {entry['totalerr']}" for entry in ranked]
+            if scores != bare.output.splitlines():
+                sys.exit(f"The scores differ: {scores} and {bare.output.splitlines()}")
+            pairs.append((bare, ours))
+    ratio = median(ours.wall / bare.wall for bare, ours in pairs)
     print(
-        f"{entries} x {SOLVER.name}: bare loop {statistics.median(bare_times):.2f} s, "
-        f"tournament {statistics.median(our_times):.2f} s, ratio {ratio:.2f}"
+        f"{entries} x {SOLVER.name}: bare loop {median(bare.wall for bare, _ in pairs):.2f} s, "
+        f"tournament {median(ours.wall for _, ours in pairs):.2f} s, ratio {ratio:.2f} "
+        f"(of processor time, {median(ours.cpu / bare.cpu for bare, ours in pairs):.2f})",
+        flush=True,
     )
     return ratio
 
