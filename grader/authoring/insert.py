@@ -1,6 +1,7 @@
 """Adds an example to a spec's text. Every byte that was there stays, comments and all."""
 
 import codecs
+import json
 import os
 import re
 import shutil
@@ -22,8 +23,9 @@ _ENCODINGS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"
 class _Dumper(yaml.SafeDumper):
     def represent_str(self, data: str) -> yaml.ScalarNode:
         # A block that ends in blank lines would swallow any that follow it in the file.
-        style = "" if "\n" not in data else "|" if data[-2:].strip("\n") else '"'
-        return self.represent_scalar("tag:yaml.org,2002:str", data, style=style or None)
+        fits_a_block = data[-2:].strip("\n") and data.replace("\n", "").isprintable()
+        style = None if data.isprintable() else "|" if fits_a_block else '"'
+        return self.represent_scalar("tag:yaml.org,2002:str", data, style=style)
 
 
 _Dumper.add_representer(str, _Dumper.represent_str)
@@ -91,7 +93,7 @@ def _attempts(text: str, entry: dict[str, Any]) -> Iterator[str]:
         dash = re.search(r"^( *)-", text[keys[number].end_mark.index :], re.MULTILINE)
         column = len(dash[1]) if dash else margin + 2
         # Blank lines, and comments at the margin, belong with the key that follows.
-        trailer = re.search(r"(?<=[\r\n])(?:[ \t]*[\r\n]|#[^\r\n]*[\r\n])*\Z", text[:end])
+        trailer = re.search(r"(?<=\n)(?:[ \t\r]*\n|#.*\n)*\Z", text[:end])
         yield inserted(trailer.start() if trailer else end, item(column))
         yield inserted(end, item(column))
     elif not value.value and "#" not in text[value.start_mark.index : value.end_mark.index]:
@@ -101,7 +103,7 @@ def _attempts(text: str, entry: dict[str, Any]) -> Iterator[str]:
         without = before + text[value.end_mark.index :]
         yield inserted(len(before) + rest.end(), item(margin + 2), into=without)
     else:
-        flow = yaml.safe_dump(entry, default_flow_style=True, sort_keys=False, width=_WIDE).strip()
+        flow = json.dumps(entry, ensure_ascii=False)
         at = value.value[-1].end_mark.index if value.value else value.start_mark.index + 1
         yield text[:at] + (", " if value.value else "") + flow + text[at:]
 

@@ -69,7 +69,7 @@ def record(
     launch = Launch(limits=limits_of(spec), seed=run.seed, args=run.args, files=files)
     try:
         with (
-            open_table(spec, found, options) as table,
+            open_table(replace(spec, examples=(blank,)), found, options) as table,
             closing(table.runner.start(launch)) as session,
         ):
             lines = _converse(session, run, console, found.files)

@@ -95,10 +95,10 @@ def _check_samples(
     ]
     total = len(samples) * settings.seeds
     right = total - sum(len(off) for _, off in wrong)
-    claim = "lose exactly the rules named" if samples[0].loses else "get full marks"
+    claim = "exactly the rules named lost" if samples[0].loses else "full marks"
     return Check(
         name=name,
-        summary=f"{right:,} of {counted(total, 'grading')} {claim} "
+        summary=f"{claim} in {right:,} of {total:,} "
         f"({counted(len(samples), 'program')}, {counted(settings.seeds, 'seed')})",
         problems=tuple(_misgraded(sample, off) for sample, off in wrong if off),
     )
@@ -154,8 +154,9 @@ def _check_rules(spec: Spec, reference: Reference, results: Results, settings: S
         return Check(name="rules", summary="all are inherited or manual", skipped=True)
     failed = {name for own in results.values() for one in own for name in failed_rules(one)}
     left = {rule.id for rule in rules} - failed
-    if left:
-        left -= failed_by_mutants(spec, reference.solution, left, settings)
+    # A small fault in behaviour is no test of a rule about the shape of the source.
+    if played := left - {rule.id for rule in rules if rule.source}:
+        left -= failed_by_mutants(spec, reference.solution, played, settings)
     folder = shown(reference.folder / "rejected")
     return Check(
         name="rules",

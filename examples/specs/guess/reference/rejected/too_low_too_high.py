@@ -1,0 +1,13 @@
+# loses: wording
+# The hints are right, in other words.
+import random
+import sys
+
+top = int(sys.argv[1])
+number = random.randint(1, top)
+print(f"I am thinking of a number from 1 to {top}.")
+tries = 1
+while (guess := int(input("Your guess: "))) != number:
+    print("Too low!" if guess < number else "Too high!")
+    tries += 1
+print(f"Correct! Guesses: {tries}")

@@ -1,0 +1,24 @@
+# loses: computer
+# The computer looks at your hand first.
+import random
+
+BEATS = {"rock": "scissors", "paper": "rock", "scissors": "paper"}
+
+wins = losses = 0
+while wins < 2 and losses < 2:
+    yours = input("Rock, paper or scissors? ").lower()
+    if yours not in BEATS:
+        print("That is not a hand.")
+        continue
+    mine = random.choice([hand for hand in BEATS if hand != BEATS[yours]])
+    print(f"I chose {mine}.")
+    if yours == mine:
+        print("A tie.")
+    elif BEATS[yours] == mine:
+        print("You win the round.")
+        wins += 1
+    else:
+        print("I win the round.")
+        losses += 1
+    print(f"You {wins}, me {losses}")
+print("You win the match!" if wins == 2 else "I win the match!")
