@@ -113,9 +113,10 @@ class Flow:
         return worlds
 
     def next_line(self, place: int, variables: Variables) -> str | None:
-        """The line due next, for a report; None when the program should end."""
+        """The line due next, for a report; None if there is none, or nothing is known of it."""
         for line, known in self.lines_ahead(place, variables):
-            return sketch(line.phrase.template, known)
+            text = sketch(line.phrase.template, known)
+            return None if text == "…" else text
         return None
 
     def lines_ahead(self, place: int, variables: Variables) -> Iterator[tuple[Line, Variables]]:

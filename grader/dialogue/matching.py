@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Set
+from itertools import chain
 from typing import NamedTuple
 
 from grader.dialogue.flow import Flow, Line, Variables, sketch
@@ -26,11 +27,14 @@ COSTS = {
     Kind.WRONG_VALUE: FAULT + 1,
     Kind.MISSING: FAULT + 5,
     Kind.WRONG_LINE: FAULT + 6,
-    Kind.WRONG_PROMPT: FAULT + 6,
+    # It stands for a whole turn out of step, so two faults that keep in step are likelier.
+    Kind.WRONG_PROMPT: 2.2 * FAULT,
     Kind.ENDED: FAULT + 6,
     Kind.NOT_ENDED: FAULT + 6,
 }
 _DISTANCE_COST = 3.0
+# After a long preamble, a reworded line is looked for only this near the end of the turn.
+_LAST_LINES = 24
 _PAUSE = re.compile(r"\b(press|hit)\b.*\b(enter|return|key)\b", re.IGNORECASE)
 
 
@@ -40,6 +44,7 @@ class Match(NamedTuple):
     end: int
     variables: Variables
     seen: tuple[Observation, ...]
+    distance: float = 1.0
 
 
 class Matcher:
@@ -91,7 +96,9 @@ class Matcher:
             match for end in sorted(ends) for match in self._says(place, line, variables, at, end)
         ]
 
-    def absent_say(self, place: int, line: Line, variables: Variables, at: int) -> Match | None:
+    def absent_say(
+        self, place: int, line: Line, variables: Variables, at: int, earlier: Iterable[Observation]
+    ) -> Match | None:
         """The line is elsewhere in the turn, or nowhere. Play cannot go on without a `read`."""
         step = line.step
         assert isinstance(step, Say)
@@ -101,9 +108,9 @@ class Matcher:
         if not expected.strip():
             seen = self.observe(Kind.COSMETIC, place, line.rule, at, expected, self.line_at(at))
             return Match(COSTS[Kind.EXTRA], at, variables, (seen,))
-        is_elsewhere = essence(expected) and essence(expected) in map(
-            essence, self.text.split("\n")
-        )
+        skipped = (one.actual or "" for one in earlier if one.kind is Kind.EXTRA)
+        unused = chain(skipped, self.text[at:].split("\n"))
+        is_elsewhere = essence(expected) and essence(expected) in map(essence, unused)
         kind = Kind.MOVED if is_elsewhere else Kind.MISSING
         seen = self.observe(kind, place, line.rule, at, expected, self.line_at(at))
         return Match(self._cost(kind, place), at, variables, (seen,))
@@ -111,7 +118,7 @@ class Matcher:
     def ask(
         self, place: int, line: Line, variables: Variables, at: int, earlier: Iterable[Observation]
     ) -> Match:
-        """An `ask` takes all that is left: any whole lines are extra, and the rest is its prompt."""
+        """An `ask` takes all that is left: whole lines are extra, and the rest is its prompt."""
         expected = line.phrase.template(variables)
         if self.text[at:] == expected:
             seen = self.observe(Kind.EXACT, place, line.rule, at, expected, expected)
@@ -144,6 +151,23 @@ class Matcher:
         seen = self.observe(Kind.PAUSE, place, "", start, None, prompt)
         cost = COSTS[Kind.PAUSE] + COSTS[Kind.EXTRA] * len(extras)
         return Match(cost, len(self.text), {}, (*extras, seen))
+
+    def skip(self, place: int, line: Line, at: int) -> Match:
+        """Take the line here as extra, and with it the next ones that could not be this step's."""
+        end = line_end(self.text, at) + 1
+        while end < self.prompt_start and not self._could_be(line, end):
+            end = line_end(self.text, end) + 1
+        end = min(end, len(self.text))
+        extras = self.extras(place, at, end)
+        return Match(COSTS[Kind.EXTRA] * len(extras), end, {}, extras)
+
+    def _could_be(self, line: Line, at: int) -> bool:
+        actual = self.text[at : line_end(self.text, at)]
+        if not line.phrase.words and not line.phrase.template.holes:
+            return True
+        if actual.isascii() and not tokens(actual) and line.phrase.words:
+            return False  # A blank line or a drawing.
+        return self.text.count("\n", at) <= _LAST_LINES or line in self.flow.owners(actual)
 
     def extras(self, place: int, at: int, end: int) -> tuple[Observation, ...]:
         found = []
@@ -182,6 +206,8 @@ class Matcher:
         candidates = self._with_readings(step, variables, actual)
         allowed = [known for known in candidates if step.require is None or step.require(known)]
         is_foreign = self._is_foreign(line, actual)
+        if is_foreign and at >= self.prompt_start:
+            return  # That is a prompt, and is for an `ask` to account for.
         for known in allowed or candidates[:8]:
             expected = line.phrase.expect(known)
             likeness = compare(line.phrase, expected, actual)
@@ -223,7 +249,7 @@ class Matcher:
         seen = self.observe(likeness.kind, place, line.rule, at, expected, actual)
         seen.phrasing, seen.replaces_value = likeness.phrasing, likeness.replaces_value
         cost = self._cost(likeness.kind, place) + _DISTANCE_COST * likeness.distance
-        return Match(cost, len(self.text), variables, (seen,))
+        return Match(cost, len(self.text), variables, (seen,), likeness.distance)
 
     def _cost(self, kind: Kind, place: int) -> float:
         """The same mistake again is likelier than a new one."""

@@ -7,6 +7,9 @@ from msgspec import Struct
 
 
 class Kind(Enum):
+    # Enum's own is written in Python, and kinds are looked up in sets all the time.
+    __hash__ = object.__hash__
+
     EXACT = "exact"
     # A `suspect` step, or a `secret` step, was passed.
     SUSPICION = "suspicion"

@@ -4,9 +4,9 @@ No measure of similarity can: `is in` is close to `is not in`, and `Right!` is f
 So a line's values are looked for, and what is left over is its phrasing.
 """
 
+import re
 from collections.abc import Mapping
 from functools import lru_cache
-from os.path import commonprefix
 from typing import Any, NamedTuple
 
 from grader.dialogue.observations import Kind
@@ -15,6 +15,9 @@ from grader.spec.steps import Ask, Say
 
 # Longer text is nobody's attempt at one line, and comparing it would be slow.
 _MAX_TOKENS = 400
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
+# Further apart than this, two texts share a letter or a full stop by chance.
+_UNRELATED = 0.7
 
 
 class Value(NamedTuple):
@@ -102,6 +105,10 @@ def compare(phrase: Phrase, expected: Expected, text: str) -> Likeness:
         return Likeness(Kind.COSMETIC, distance)
     if squeezed(text) in map(squeezed, (*forms, *expected.slips)):
         return Likeness(Kind.COSMETIC, distance)
+    if (plain := _THOUSANDS.sub("", text)) != text:
+        ungrouped = compare(phrase, expected, plain)
+        if ungrouped.kind is not Kind.WRONG_VALUE:
+            return Likeness(Kind.COSMETIC, distance) if ungrouped.kind is Kind.EXACT else ungrouped
     if phrase.strict or len(tokens(text)) > _MAX_TOKENS:
         return Likeness(Kind.WRONG_VALUE, distance)
     return _compare_values(phrase, expected, text, distance)
@@ -129,6 +136,8 @@ def _compare_values(phrase: Phrase, expected: Expected, text: str, distance: flo
     if rest == phrase.words and starts != sorted(starts):
         return Likeness(Kind.WRONG_VALUE, distance)
     phrasing = " ".join(sorted(rest)) if found else squeezed(text)
+    if not expected.values and distance > _UNRELATED:
+        distance = 1.0
     return Likeness(Kind.REWORDED, distance, phrasing, omitted and phrase.frames(found))
 
 
@@ -158,9 +167,14 @@ def _ends_in_data(found: Tokens, words: Tokens) -> bool:
 
 
 def _distance(left: str, right: str) -> float:
-    start = len(commonprefix([left, right]))
-    end = len(commonprefix([left[start:][::-1], right[start:][::-1]]))
+    start = _shared_start(left, right)
+    end = _shared_start(left[start:][::-1], right[start:][::-1])
     return 1 - (start + end) / max(len(left), len(right), 1)
+
+
+def _shared_start(left: str, right: str) -> int:
+    pairs = enumerate(zip(left, right, strict=False))
+    return next((at for at, (one, other) in pairs if one != other), min(len(left), len(right)))
 
 
 def _spaced(found: Tokens) -> str:

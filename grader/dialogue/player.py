@@ -18,9 +18,11 @@ _MAX_WORLDS = 1000
 _MAX_WORLDS_AFTER_A_FAULT = 24
 # A program that has left the dialogue this often has shown all that it is going to.
 _MAX_DEPARTURES = 8
+_MAX_EFFORT = 1500
 _MAX_PAUSES_IN_A_ROW = 2
 _DEPARTURES = {Kind.WRONG_TURN: 1, Kind.WRONG_PROMPT: 2}
-_MAX_LINES_A_TURN = 1000
+# Of a flood, only the start can be an attempt at the dialogue.
+_LINES_OF_A_FLOOD = 20
 
 
 class World(NamedTuple):
@@ -41,6 +43,7 @@ class Player:
         self._next = Next.REPLY
         self._pauses = 0
         self.turn = 0
+        self.effort = 0
         self.worlds = [World(0, variables)]
 
     @property
@@ -58,16 +61,17 @@ class Player:
     def hear(self, text: str, ending: Ending) -> None:
         """Take all that the program printed, as it reads on the screen, before it paused."""
         if ending is Ending.STOPPED:
-            text = "\n".join(text.split("\n")[:_MAX_LINES_A_TURN])
+            text = "\n".join(text.split("\n")[:_LINES_OF_A_FLOOD])
         starts = [Path(index, w.place, w.variables) for index, w in enumerate(self.worlds)]
         search = Search(self._flow, text, ending, self.turn, self.worlds[0].faults)
         paths = search.best(starts)
+        self.effort += search.detours
         self._next = paths[0].next or Next.ABANDON
         self.worlds = self._merge([path for path in paths if path.next is self._next], ending)
         self._pauses = self._pauses + 1 if self._next is Next.PRESS_ENTER else 0
         if self._pauses > _MAX_PAUSES_IN_A_ROW:
             self.stop(Kind.WRONG_PROMPT, len(text))
-        elif self.worlds[0].departures > _MAX_DEPARTURES:
+        elif self.worlds[0].departures > _MAX_DEPARTURES or self._is_hopeless():
             self._next = Next.ABANDON
 
     def reply(self, typed: str | None = None) -> str | None:
@@ -94,8 +98,13 @@ class Player:
         rule = getattr(self._flow.code[world.place], "rule", "")
         expected = self._flow.next_line(world.place, world.variables)
         fault = Observation(kind, world.place, rule, self.turn, offset, expected)
-        self.worlds = [world._replace(seen=(*world.seen, fault), faults=world.faults | {world.place})]
+        self.worlds = [
+            world._replace(seen=(*world.seen, fault), faults=world.faults | {world.place})
+        ]
         self._next = Next.ABANDON
+
+    def _is_hopeless(self) -> bool:
+        return len(self.worlds[0].faults) > 2 and self.effort > _MAX_EFFORT
 
     def _choose(self, ask: Ask) -> str | None:
         try:
@@ -118,6 +127,10 @@ class Player:
                     continue
                 states.add(state)
             worlds.append(self._grow(self.worlds[path.origin], path, ending))
+        if worlds[1:] and paths[0].cost:
+            scores = [_inconsistency(world) for world in worlds]
+            least = min(scores)
+            worlds = [world for world, score in zip(worlds, scores, strict=True) if score == least]
         return worlds[: _MAX_WORLDS_AFTER_A_FAULT if worlds[0].faults else _MAX_WORLDS]
 
     def _grow(self, world: World, path: Path, ending: Ending) -> World:
@@ -133,3 +146,12 @@ class Player:
             world.faults | faults,
             world.departures + departures,
         )
+
+
+def _inconsistency(world: World) -> int:
+    """Zero if each reworded line has kept to one phrasing of its own.
+
+    Where hints are all that tell of a hidden choice, this is how reworded ones are told apart.
+    """
+    pairs = {(one.step, one.phrasing) for one in world.seen if one.kind is Kind.REWORDED}
+    return 2 * len(pairs) - len({step for step, _ in pairs}) - len({text for _, text in pairs})

@@ -5,9 +5,9 @@ followed down the wrong branch for the price of one fault, as a teacher carries 
 """
 
 import heapq
+import itertools
 from collections.abc import Set
 from enum import Enum
-import itertools
 from typing import NamedTuple
 
 from grader.dialogue.flow import (
@@ -27,9 +27,11 @@ from grader.spec.steps import Ask, Say, Secret, Suspect
 
 # Past this the program is too far from the dialogue to be followed.
 _GIVE_UP = 3.5 * FAULT
-_MAX_DETOURS = 3000
+_MAX_DETOURS = 2000
 _MAX_WRONG_TURNS = 2
+_ALIKE = 0.6
 _TIE = 1e-6
+_NOT_SILENT = (Line, End, Secret, Suspect, Fork)
 
 
 class Ending(Enum):
@@ -78,30 +80,42 @@ class Search:
         self._faultless = not known_faults
         self._queue: list[tuple[float, int, Path]] = []
         self._order = itertools.count()
+        self._exact_only = False
+        # A measure of the work done that is the same on every machine.
+        self.detours = 0
 
     def best(self, starts: list[Path]) -> list[Path]:
         """All the explanations that are as good as the best."""
+        # Most turns are exact, and then no other explanation needs to be thought of.
+        self._exact_only = self._ending is not Ending.STOPPED
+        if self._exact_only and (exact := self._explore(starts)):
+            return exact
+        self._exact_only = False
+        found = self._explore(starts)
+        if self.detours >= _MAX_DETOURS or not found or found[0].next is Next.ABANDON:
+            # Raises if the cause is a loop of the spec's own that never reaches an `ask`.
+            list(self._flow.lines_ahead(starts[0].place, starts[0].variables))
+        return found or [starts[0]._replace(next=Next.ABANDON)]
+
+    def _explore(self, starts: list[Path]) -> list[Path]:
         for start in starts:
             self._push(start)
         found: list[Path] = []
         visited = set()
-        detours = 0
         while self._queue and not (found and self._queue[0][0] > found[0].cost + _TIE):
             path = heapq.heappop(self._queue)[2]
             key = (path.origin, path.choices, path.steps, path.at)
             if path.next:
                 found.append(path)
-            elif key not in visited and detours < _MAX_DETOURS:
+            elif key not in visited and self.detours < _MAX_DETOURS:
                 visited.add(key)
-                detours += path.cost > 0
+                self.detours += path.cost > 0
                 self._follow_guarded(path)
-        if detours >= _MAX_DETOURS or not found or found[0].next is Next.ABANDON:
-            # Raises if the cause is a loop of the spec's own that never reaches an `ask`.
-            list(self._flow.lines_ahead(starts[0].place, starts[0].variables))
-        return found or [starts[0]._replace(next=Next.ABANDON)]
+        return found
 
     def _push(self, path: Path) -> None:
-        heapq.heappush(self._queue, (path.cost, next(self._order), path))
+        if not (self._exact_only and path.cost):
+            heapq.heappush(self._queue, (path.cost, next(self._order), path))
 
     def _follow_guarded(self, path: Path) -> None:
         try:
@@ -123,7 +137,7 @@ class Search:
                     place, at, variables = place + 1, match.end, match.variables
                     seen, on_trial = seen + match.seen, False
                     continue
-            elif not isinstance(instruction, Line | End | Secret | Suspect | Fork):
+            elif not isinstance(instruction, _NOT_SILENT):
                 place, variables = flow.advance(place, variables)
                 continue
             here = Path(
@@ -151,7 +165,7 @@ class Search:
             self._end(path, instruction)
         elif isinstance(instruction.step, Ask):
             self._ask(path, instruction)
-        else:
+        elif not self._exact_only:
             self._inexact_say(path, instruction)
 
     def _fork(self, path: Path, fork: Fork) -> tuple[Observation, ...]:
@@ -159,7 +173,7 @@ class Search:
         if not step.rule:
             return ()
         is_cut_short = self._ending is Ending.STOPPED and path.at >= len(self._matcher.text)
-        if path.wrong_turns < _MAX_WRONG_TURNS and not is_cut_short:
+        if path.wrong_turns < _MAX_WRONG_TURNS and not (is_cut_short or self._exact_only):
             place, variables = self._flow.branch(path.place, path.variables, defy=True)
             wrong = self._observe(path, Kind.WRONG_TURN, step.rule, None)
             wrong.variables = path.variables
@@ -193,21 +207,21 @@ class Search:
         if self._is_stopped_here(path, line):
             return
         arguments = (path.place, line, path.variables, path.at)
-        absent = matcher.absent_say(*arguments)
+        # Skipping lines and then finding fault is no better than finding fault and then skipping.
+        has_skipped = bool(path.seen) and path.seen[-1].kind is Kind.EXTRA
+        absent = None if has_skipped else matcher.absent_say(*arguments, path.seen)
         for match in (*matcher.inexact_says(*arguments), *([absent] if absent else [])):
-            if path.on_trial and not self._bears_out(line, match):
+            if (path.on_trial or has_skipped) and not self._bears_out(line, match):
                 continue
             read = tuple(match.variables[name] for name in line.step.read)
             onward = _step(path, read) if read else _step(path)
             self._push(_extend(onward, match)._replace(variables=match.variables, on_trial=False))
         extra = matcher.line_at(path.at)
         if extra is not None and (path.at < matcher.prompt_start or self._ending is Ending.STOPPED):
-            end = min(path.at + len(extra) + 1, len(matcher.text))
-            extras = matcher.extras(path.place, path.at, end)
-            self._push(_extend(path, Match(COSTS[Kind.EXTRA], end, {}, extras)))
+            self._push(_extend(path, matcher.skip(path.place, line, path.at)))
         else:
             self._offer_pause(path, may_be_blank=False)
-        if not (path.seen and path.seen[-1].kind is Kind.EXTRA):
+        if not has_skipped:
             kind = Kind.MISSING if extra is None else Kind.WRONG_LINE
             self._finish(path, kind, line.rule, _expected(line, path), _GIVE_UP, Next.ABANDON)
 
@@ -237,8 +251,13 @@ class Search:
             self._finish(path, Kind.NOT_ENDED, end.rule, None, cost, Next.FINISH)
 
     def _bears_out(self, line: Line, match: Match) -> bool:
+        """Whether the text is recognisably this step's, right or wrong."""
         one = match.seen[-1]
-        return one.kind in HOLDS or line in self._flow.owners(one.actual or "")
+        if one.kind in HOLDS or one.kind is Kind.UNMET:
+            return True
+        return line in self._flow.owners(one.actual or "") or (
+            one.kind is Kind.WRONG_VALUE and match.distance < _ALIKE
+        )
 
     def _offer_pause(self, path: Path, *, may_be_blank: bool) -> bool:
         if self._ending is not Ending.WAITING:

@@ -17,6 +17,7 @@ def tokens(text: str) -> Tokens:
     return tuple(map(_canonical, TOKEN.findall(text.replace("\u2212", "-"))))
 
 
+@lru_cache(maxsize=8192)
 def essence(text: str) -> str:
     """Equal for texts that differ in case, spacing and punctuation alone."""
     return "".join(tokens(text))

@@ -26,6 +26,10 @@ class Crash(Struct, frozen=True):
     def error_type(self) -> str:
         return self.error.partition(":")[0]
 
+    @property
+    def is_syntax_error(self) -> bool:
+        return self.error_type in ("SyntaxError", "IndentationError", "TabError")
+
 
 def split_crash(text: str, status: int, own_files: Collection[str]) -> tuple[str, Crash | None]:
     """A failing exit status alone is no crash: the handouts leave the status open."""

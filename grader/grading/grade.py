@@ -75,7 +75,9 @@ def _play_and_score(
     scorer = Scorer(spec, source, games, variety)
     notes = scorer.notes()
     if skipped:
-        notes.append(f"Your program had to be stopped, so {skipped} runs were left out.")
+        notes.append(
+            f"Your program could not be played to the end, so {skipped} runs were left out."
+        )
     return replace(
         _result(spec, seed, (scorer.score(rule) for rule in spec.rules if not rule.manual)),
         runs=len(games),

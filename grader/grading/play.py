@@ -26,6 +26,8 @@ from grader.spec.steps import Repeat, Say, While, walk
 # this share of its time, so that it is graded in seconds.
 _MAX_RUNAWAYS = 12
 _SHORTENED = 1 / 8
+# Likewise for the work of following faulty runs that are far from the dialogue.
+_MAX_EFFORT = 20_000
 
 
 class Exchange(Struct):
@@ -57,10 +59,15 @@ class Table:
         self._own_files = own_files
         self._limits = limits_of(spec)
         self._runaways: Counter[str] = Counter()
-        self._share = max(1, _MAX_RUNAWAYS // len(spec.scenarios or spec.examples))
+        self._effort: Counter[str] = Counter()
+        self._scenarios = len(spec.scenarios or spec.examples)
 
     def is_cut_short(self, scenario: str) -> bool:
-        return self._runaways[scenario] >= self._share or self._runaways.total() >= _MAX_RUNAWAYS
+        return (
+            self._runaways[scenario] >= max(1, _MAX_RUNAWAYS // self._scenarios)
+            or self._runaways.total() >= _MAX_RUNAWAYS
+            or self._effort[scenario] > _MAX_EFFORT / self._scenarios
+        )
 
     def play_all(self, runs: Iterable[Run]) -> Iterator[Played]:
         for run in runs:
@@ -79,6 +86,8 @@ class Table:
             played = self._converse(run, session)
         if played.limit:
             self._count_runaway(played)
+        elif played.crash and played.crash.is_syntax_error and played.exchanges == [Exchange("")]:
+            self._runaways[run.scenario] += _MAX_RUNAWAYS  # No other run would differ.
         return played
 
     def _count_runaway(self, played: Played) -> None:
@@ -112,6 +121,9 @@ class Table:
                 break
             played.exchanges[-1].typed = typed
             session.send(typed)
+        # One such fault is still a program worth playing in full, however hard it is to follow.
+        if len(player.worlds[0].faults) > 2:
+            self._effort[run.scenario] += player.effort
         played.observations = list(player.observations)
         played.endings = [world.variables for world in player.worlds]
         return played

@@ -8,7 +8,7 @@ from grader.grading.faults import explain
 from grader.grading.phrasing import expose_false_rewordings
 from grader.grading.play import Played
 from grader.grading.results import Fault, RuleResult, Status
-from grader.grading.sentences import describe_fixed_path
+from grader.grading.sentences import describe_fixed_path, describe_stop
 from grader.grading.source import Source
 from grader.grading.variety import Variety
 from grader.spec.model import WORDING, Rule, Spec
@@ -53,7 +53,10 @@ class Scorer:
                 "so it earns nothing for the lines that happen to be right."
             )
         elif not self._answered:
-            notes.append("Your program never answered to input, so no rule was seen to hold.")
+            game = self._records[0].game
+            cause = describe_stop(game, self._spec.limits) if game.crash or game.limit else ""
+            never = "Your program never answered to input, so no rule was seen to hold."
+            notes.append(f"{never} {cause}".strip())
         if self._has_faults and not any(record.game.crash for record in self._records):
             run = self._records[0].game.run
             paths = list(self._source.fixed_paths(run))

@@ -85,7 +85,7 @@ def _describe_crash(crash: Crash, run: Run) -> str:
     if missing and missing[1] not in run.files:
         path = missing[1].replace("\\\\", "\\")
         return f"{describe_fixed_path(path, run)} It crashed with {crash.error_type}."
-    if crash.error_type in ("SyntaxError", "IndentationError", "TabError"):
+    if crash.is_syntax_error:
         return f"Python cannot read your program. {crash.error}"
     return f"Your program crashed: {crash.error}"
 

@@ -15,7 +15,9 @@ MAX_BYTES = 20_000_000
 # Files are copied for every run, so beyond this only those that the program names go with it.
 _FEW_FILES, _FEW_BYTES = 24, 200_000
 _UNRELATED = 5
-_LITTER = frozenset({"__MACOSX", "__pycache__", "node_modules", "venv", "site-packages"})
+_LITTER = frozenset(
+    {"selfcheck.py", "__MACOSX", "__pycache__", "node_modules", "venv", "site-packages"}
+)
 _COPY_MARK = re.compile(r"(?:[ _-]*\((\d{1,6})\)|-(\d{1,6})|-[0-9a-f-]{36}|[ -]+copy)$")
 _IMPORT = re.compile(rb"\b(?:from|import)[ \t]+([\w., \t]+)")
 

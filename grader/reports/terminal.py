@@ -58,7 +58,7 @@ class Writer:
                 yield from ("", *self.rule(rule))
         if any(rule.status == "unseen" for rule in result.rules) and result.runs:
             yield ""
-            yield "Rules marked `not seen` were never reached. Fix the faults above, and check again."
+            yield "Rules marked `not seen` were never reached. Fix the faults, and check again."
         if result.score < result.max_score:
             yield from ("", self.paint(f"Score: {total}", "bold"))
 

@@ -16,11 +16,11 @@ class TooLargeError(ValueError):
 
 def ordered(items: Iterable[Any]) -> list[Any]:
     """A set's own order changes from one process to the next, and one seed must give one result."""
-    return sorted(items) if isinstance(items, set | frozenset) else list(items)
+    return sorted(items) if isinstance(items, (set, frozenset)) else list(items)
 
 
 def bounded(value: Any) -> Any:
-    if isinstance(value, str | list | tuple | set | dict) and len(value) > MAX_ITEMS:
+    if isinstance(value, (str, list, tuple, set, dict)) and len(value) > MAX_ITEMS:
         raise TooLargeError
     if isinstance(value, int) and value.bit_length() > _MAX_BITS:
         raise TooLargeError

@@ -1,6 +1,5 @@
 """A spec as frozen data. `SpecFile` is exactly what the YAML may hold."""
 
-import hashlib
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -149,6 +148,8 @@ class Spec(SpecFile, frozen=True, kw_only=True):
 
     @property
     def fingerprint(self) -> str:
+        import hashlib  # Only a class needs it, and `check` should start quickly.
+
         digests = (hashlib.sha256(path.read_bytes()).digest() for path in self.sources)
         return hashlib.sha256(b"".join(digests)).hexdigest()
 

@@ -16,7 +16,8 @@ from grader.classroom.intake.model import Entry, Unreadable
 
 _LITTER = re.compile(
     r"(?:^|/)(?:__MACOSX|__pycache__|\.git|\.hg|\.svn|\.idea|\.vscode|\.?venv|node_modules"
-    r"|site-packages|\.ipynb_checkpoints|\.\w+_cache|\.DS_Store|\._[^/]*|Thumbs\.db|desktop\.ini)"
+    r"|site-packages|\.ipynb_checkpoints|\.\w+_cache|\.DS_Store|\._[^/]*|Thumbs\.db|desktop\.ini"
+    r"|\.grader|\.github|selfcheck\.py|SELFCHECK\.md)"
     r"(?=/|$)"
 )
 _UTF8_FLAG = 0x800

@@ -1,0 +1,86 @@
+import json
+import os
+import shlex
+import shutil
+import sys
+from xml.etree import ElementTree
+
+import pexpect
+import pytest
+
+
+@pytest.fixture
+def faulty(root, tmp_path):
+    path = tmp_path / "my work; $HOME" / "anagrams.py"
+    path.parent.mkdir()
+    shutil.copy(root / "reference/anagrams/rejected/winning_guess_not_counted.py", path)
+    return path
+
+
+def test_json_has_the_fixed_keys(run_grader, root):
+    done = run_grader("check", root / "reference/hangman/hangman.py", "--format", "json")
+    result = json.loads(done.stdout)
+    assert done.returncode == 0
+    assert (result["format"], result["assignment"], result["seed"]) == (1, "hangman", 1)
+    assert result["score"] == result["max_score"] == sum(r["earned"] for r in result["rules"]) == 90
+    assert result["runs"] >= 100
+    assert {"id", "points", "earned", "faults"} <= result["rules"][0].keys()
+    assert [rule["status"] for rule in result["manual"]] == ["pending"]
+
+
+def test_junit_has_a_case_for_each_rule(run_grader, faulty):
+    suite = ElementTree.fromstring(run_grader("check", faulty, "--format", "junit").stdout)[0]
+    assert (suite.get("tests"), suite.get("failures")) == ("7", "1")
+    assert "Total Guesses: 1" in suite.find("testcase[@name='total']/failure").text
+
+
+def test_the_replay_command_shows_the_fault_until_it_is_mended(run_grader, faulty, root):
+    report = run_grader("check", faulty)
+    assert report.returncode == 1
+    command = shlex.split(report.stdout.partition("See it again: ")[2].splitlines()[0])
+    replay = run_grader(*command[1:])
+    assert replay.returncode == 1
+    game = replay.stdout.partition("\n\n")[0]
+    assert "  > Total Guesses: 0" in game
+    assert game in report.stdout
+    shutil.copy(root / "reference/anagrams/anagrams.py", faulty)
+    assert run_grader(*command[1:]).returncode == 0
+
+
+def test_a_lab_has_one_total_and_survives_a_missing_program(run_grader, faulty, root):
+    shutil.copy(root / "reference/flashcards/flashcards.py", faulty.parent)
+    result = json.loads(run_grader("check", faulty.parent, "--format", "json").stdout)
+    assert (result["assignment"], result["score"], result["max_score"]) == ("input_lab", 185, 300)
+    assert "no math_practice.py" in result["notes"][0]
+    total = next(rule for rule in result["rules"] if rule["id"] == "anagrams/total")
+    assert "Total Guesses: 0" in run_grader(*shlex.split(total["faults"][0]["replay"])[1:]).stdout
+
+
+@pytest.mark.parametrize(("no_color", "coloured"), [("", True), ("1", False)])
+def test_colour_on_a_terminal_unless_refused(faulty, no_color, coloured):
+    command = shlex.join([sys.executable, "-m", "grader", "check", str(faulty)])
+    env = {**os.environ, "NO_COLOR": no_color, "TERM": "xterm"}
+    output = pexpect.run(command, env=env, timeout=300)
+    assert b"85/100" in output
+    assert (b"\x1b[" in output) == coloured
+
+
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [
+        (["check", "absent.py"], "no file or folder at absent.py"),
+        (["check", "essay.py"], "Add -a"),
+        (["check", "essay.py", "-a", "absent.yaml"], "no spec file"),
+        (["replay", "essay.py", "-a", "hangman", "--run", "clean_wins"], "clean_win-1"),
+    ],
+)
+def test_what_cannot_be_graded_exits_with_2(run_grader, tmp_path, args, message):
+    (tmp_path / "essay.py").touch()
+    done = run_grader(*args, cwd=tmp_path)
+    assert done.returncode == 2
+    assert message in done.stderr
+
+
+def test_list_and_version(run_grader):
+    assert "anagrams.py, math_practice.py, flashcards.py" in run_grader("list").stdout
+    assert run_grader("--version").stdout.startswith("dialogue-grader 0.")
