@@ -27,6 +27,8 @@ from grader.spec.steps import Ask, Say, Secret, Suspect
 
 # Past this the program is too far from the dialogue to be followed.
 _GIVE_UP = 3.5 * FAULT
+# Almost any line passes for a rewording, so it is weak evidence of a wrong turn.
+_DOUBTFUL_TURN = 1.6 * FAULT
 _MAX_DETOURS = 2000
 _MAX_WRONG_TURNS = 2
 _ALIKE = 0.6
@@ -213,6 +215,8 @@ class Search:
         for match in (*matcher.inexact_says(*arguments), *([absent] if absent else [])):
             if (path.on_trial or has_skipped) and not self._bears_out(line, match):
                 continue
+            if path.on_trial and self._is_unrecognised(line, match):
+                match = match._replace(cost=match.cost + _DOUBTFUL_TURN)
             read = tuple(match.variables[name] for name in line.step.read)
             onward = _step(path, read) if read else _step(path)
             self._push(_extend(onward, match)._replace(variables=match.variables, on_trial=False))
@@ -258,6 +262,10 @@ class Search:
         return line in self._flow.owners(one.actual or "") or (
             one.kind is Kind.WRONG_VALUE and match.distance < _ALIKE
         )
+
+    def _is_unrecognised(self, line: Line, match: Match) -> bool:
+        one = match.seen[-1]
+        return one.kind is Kind.REWORDED and line not in self._flow.owners(one.actual or "")
 
     def _offer_pause(self, path: Path, *, may_be_blank: bool) -> bool:
         if self._ending is not Ending.WAITING:
