@@ -13,7 +13,7 @@ from measure import ENVIRONMENT, GRADER, PROGRAMS, ROOT, Row, Timing, at_least, 
 CHECK50 = "check50==3.5.0"
 CHECKS = ROOT / "benchmarks" / "checks"
 THEIR_DIALOGUES = 9
-ROUNDS = 7
+ROUNDS = 5
 
 
 def install_check50() -> Path:
