@@ -42,6 +42,8 @@ dialogue:
     do:
       - secret: {card: cards}
         rule: cards
+      - {suspect: cards, of: [verdict], turns: 2, when: "final_newline or card != cards[-1]",
+         message: "It happens only when a newline follows the answer in the file."}
       - let: {question: "card[0]", answer: "card[1]"}
       - say: "{question}"
         require: question not in shown

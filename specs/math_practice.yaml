@@ -87,6 +87,11 @@ rules:
         collect: "[min(len({pair[side] for pair in sums}) for side in (0, 1))]"
         require: max(seen) > 1
         message: "a number stayed the same from one question to the next. Draw both each time."
+      - scenario: three_numbers
+        confirm: 2
+        collect: "[tuple(sums)]"
+        require: len(set(seen)) > 1
+        message: "the questions were always the same. Do not seed the generator with a constant."
   - id: score
     title: The score counts the right answers
     points: 15

@@ -34,7 +34,8 @@ class Scorer:
         charges = [charge for charge in self._charges if charge.rule == rule.id]
         variety = self._variety.get(rule.id, [])
         faults = [*explain(self._spec, self._source, charges), *self._source_faults(rule)]
-        if not charges:
+        earlier = [one for other in rule.follows for one in self._variety.get(other, [])]
+        if not charges and not any(one.fault for one in earlier):
             faults += [one.fault for one in variety if one.fault][:1]
         in_doubt = not all(one.shown for one in variety)
         evidence = self._source.ask(rule.evidence) if faults or in_doubt else ()

@@ -68,6 +68,10 @@ def find_program(spec: Spec, files: Files, *, within: Spec | None = None) -> Fou
     own = {key[len(folder) :]: data for key, data in files.items() if key.startswith(folder)}
     if len(own) > _FEW_FILES or sum(map(len, own.values())) > _FEW_BYTES:
         own = {key: own[key] for key in files_used(name[len(folder) :], own)}
+    # Under its old name it could shadow a module, so it stays only if another file needs it.
+    old = name[len(folder) :]
+    if not any(_names(data, old) for key, data in own.items() if key != old):
+        del own[old]
     notes = []
     if name != spec.file:
         notes.append(f"{name} was graded as {spec.file}, the name that the assignment asks for.")
