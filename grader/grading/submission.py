@@ -170,7 +170,7 @@ def _names(source: bytes, entry: str) -> bool:
     if module not in source:
         return False
     imported = (word for names in _IMPORT.findall(source) for word in re.findall(rb"\w+", names))
-    quoted = rb"""["'/]""" + re.escape(os.fsencode(entry)) + rb"""["'/]"""
+    quoted = rb"""["'}](?:\.?/)?""" + re.escape(os.fsencode(entry)) + rb"""["'/]"""
     return module in imported or re.search(quoted, source) is not None
 
 
