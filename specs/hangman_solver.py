@@ -34,8 +34,12 @@ def play(words: list[str], start: Callable[[], Any], enough: int | None) -> dict
     lengths: set[int] = set()
     for word in words:
         # Taking the word "end" for END shows only in the game after it.
-        is_new = len(word) not in lengths or rules.END.lower() in (word, games[-1].word)
-        if enough is None or match.score < enough or is_new:
+        if (
+            enough is None
+            or match.score < enough
+            or len(word) not in lengths
+            or rules.END.lower() in (word, games[-1].word)
+        ):
             lengths.add(len(word))
             games.append(match.play(word))
             watcher.look(match, games)
@@ -45,8 +49,9 @@ def play(words: list[str], start: Callable[[], Any], enough: int | None) -> dict
         match.stop()
     solver = match.solver = match.solver or start()
     obeyed = match.finish()
-    mistake = mistake or _left_over(solver.unread())
-    mistakes = [mistake or _advice(games), None if obeyed else _ignored_end()]
+    unread = solver.unread()
+    mistake = mistake or _left_over(unread)
+    mistakes = [mistake or _advice(games), None if obeyed else _ignored_end(unread[watcher.lead :])]
     return {
         "games": [{**vars(game), "forfeit": str(game.forfeit or "")} for game in games],
         "mistakes": [found for found in mistakes if found],
@@ -233,8 +238,10 @@ def _advice(games: list[Game]) -> Mistake | None:
     return _not_a_letter(games, "score")
 
 
-def _ignored_end() -> Mistake:
+def _ignored_end(replies: list[str]) -> Mistake:
     message = "The solver was still running after END, and had to be stopped."
+    if replies:
+        message += " It took END for a board: compare the line in capitals, without its newline."
     return _mistake("ignores END", message, [("", rules.END)], 0, "end")
 
 

@@ -31,6 +31,8 @@ END = "END"
 LONGEST_WORD = 64
 LARGEST_LIST = 2_000_000
 LONGEST_REPLY = 65_536
+WORD = re.compile(rf"[A-Za-z]{{1,{LONGEST_WORD}}}")
+FIELD = re.compile(r'[^\s,;"\ufeff\u200b\x1a]+')
 
 
 class Game:
@@ -86,23 +88,26 @@ class Match:
 
     def _take_guesses(self, solver: SolverProcess, game: Game) -> None:
         word, board = game.word, game.boards[0]
-        letters = set(word)
+        letters, hidden = set(word), set(word)
         repeats = 0
         solver.send(board)
-        while game.misses < MISSES and board != word:
+        while hidden and game.misses < MISSES:
             guess = solver.receive().strip()
-            if guess not in letters:
-                game.misses += 1
-            elif guess in board:
+            if guess in hidden:
+                hidden.remove(guess)
+                board = word
+                for letter in hidden:
+                    board = board.replace(letter, "_")
+            elif guess in letters:
                 repeats += 1
             else:
-                board = "".join([c if c == guess else board[i] for i, c in enumerate(word)])
+                game.misses += 1
             game.guesses.append(guess)
             game.boards.append(board)
             if repeats == FREE_REPEATS:
                 raise RepeatsError(f"guessed letters already on the board {repeats} times")
             solver.send(board)
-        game.won = board == word
+        game.won = not hidden
 
     def finish(self) -> bool:
         """Send END, and say whether the solver obeyed it."""
@@ -136,11 +141,11 @@ def read_words(data: bytes) -> list[str]:
     text = data.decode("utf-16" if wide else "utf-8", "replace")
     words = []
     for number, line in enumerate(text.splitlines(), 1):
-        fields = re.findall(r'[^\s,;"\ufeff\u200b\x1a]+', line.partition("#")[0])
-        found = [field for field in fields if not re.fullmatch(r"[0-9.]+", field)]
+        fields = FIELD.findall(line.partition("#")[0])
+        found = [field for field in fields if field.strip("0123456789.")]
         if not fields:
             continue
-        if len(found) != 1 or not re.fullmatch(rf"[A-Za-z]{{1,{LONGEST_WORD}}}", found[0]):
+        if len(found) != 1 or not WORD.fullmatch(found[0]):
             raise ValueError(
                 f"line {number} should be one word of the letters a to z "
                 f"({LONGEST_WORD} at most), but is {line[:80]!r}"
@@ -156,8 +161,10 @@ class SolverProcess:
 
     def __init__(self, command: list[str], timeout: float) -> None:
         self.timeout = timeout
+        # Some editors set this, which would hide a missing flush until the solver is graded.
+        env = {name: value for name, value in os.environ.items() if name != "PYTHONUNBUFFERED"}
         self.process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=env, start_new_session=True
         )
         self.unsent: list[str] = []
         self.requests: queue.SimpleQueue[list[str] | None] = queue.SimpleQueue()
@@ -263,7 +270,10 @@ def choose_words(options: argparse.Namespace) -> list[str]:
 def solver_command(options: argparse.Namespace) -> list[str]:
     command = [options.solver, *options.arguments]
     if options.solver.lower().endswith(".py") and os.path.isfile(options.solver):
-        return [sys.executable, *command]
+        with open(options.solver, "rb") as file:
+            first_line = file.readline(256)
+        unbuffered = first_line.startswith(b"#!") and b"-u" in first_line.split()
+        return [sys.executable, "-u", *command] if unbuffered else [sys.executable, *command]
     return command
 
 

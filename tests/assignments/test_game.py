@@ -157,3 +157,12 @@ def test_a_missing_file_is_named(run_game, args):
     done = run_game(*args)
     assert done.returncode == 2
     assert "no-such-" in done.stderr
+
+
+def test_only_the_solver_itself_can_turn_buffering_off(run_game, handout, monkeypatch):
+    monkeypatch.setenv("PYTHONUNBUFFERED", "1")
+    unflushed = (handout / "solver.py").read_text().replace(", flush=True", "")
+    done = run_game("--timeout", "0.3", "--show", "bad", "solver.py", solver=unflushed)
+    assert "does it flush" in done.stderr
+    done = run_game("--show", "bad", "solver.py", solver="#!/usr/bin/python -u\n" + unflushed)
+    assert done.stderr == "score is 1, totalerr is 1\n"

@@ -17,6 +17,7 @@ from grader.process.model import Program
 from grader.spec.model import Spec
 from grader.spec.referee import Language, Referee
 
+_ARCHIVES = (".zip", ".tar", ".gz", ".tgz", ".7z", ".rar")
 _HEADERS = (".h", ".hpp")
 # A source this many times over the limit is only measured, never searched.
 _SEARCHED_SIZES = 32
@@ -57,7 +58,7 @@ def find_entry(spec: Spec, files: Mapping[str, bytes]) -> Entry:
     assert language is not None
     file = PurePosixPath(spec.file).stem + _suffix(main)
     modules = _modules(spec, main, files)
-    taken = {PurePosixPath(name).name: files[name] for name in modules} | {file: files[main]}
+    taken = {_path_from(main, name): files[name] for name in modules} | {file: files[main]}
     return Entry(
         handed_in=main,
         file=file,
@@ -86,7 +87,10 @@ def _suffix(name: str) -> str:
 def _language(spec: Spec, name: str, content: bytes) -> Language | None:
     suffix = _suffix(name)
     if suffix == PurePosixPath(spec.file).suffix:
-        return Language(run=spec.run, build=spec.build)
+        is_python = spec.run == ("python", spec.file)
+        return Language(
+            run=_python(spec.file, content) if is_python else spec.run, build=spec.build
+        )
     if suffix in referee_of(spec).languages:
         return referee_of(spec).languages[suffix]
     if not content.startswith(b"#!"):
@@ -103,8 +107,15 @@ def _language(spec: Spec, name: str, content: bytes) -> Language | None:
     interpreter = PurePosixPath(words[0]).name
     file = PurePosixPath(spec.file).stem + suffix
     if interpreter.startswith("python"):
-        return Language(run=("python", file))
+        return Language(run=_python(file, content))
     return Language(run=(interpreter, *words[1:], file))
+
+
+def _python(file: str, content: bytes) -> tuple[str, ...]:
+    """`-u` on the `#!` line is a short way to flush."""
+    first_line = content[:256].partition(b"\n")[0]
+    unbuffered = first_line.startswith(b"#!") and b"-u" in first_line.split()
+    return ("python", "-u", file) if unbuffered else ("python", file)
 
 
 def _choose_program(spec: Spec, files: Mapping[str, bytes]) -> str:
@@ -117,7 +128,9 @@ def _choose_program(spec: Spec, files: Mapping[str, bytes]) -> str:
     ]
     if not names:
         known = ", ".join([PurePosixPath(spec.file).suffix, *referee_of(spec).languages])
-        raise NoProgram(f"There is no program: no file ends in {known} or starts with #!.")
+        message = f"There is no program: no file ends in {known} or starts with #!."
+        packed = any(name.lower().endswith(_ARCHIVES) for name in files)
+        raise NoProgram(f"{message} Unpack the archive first." if packed else message)
     stem = PurePosixPath(spec.file).stem
     starters = [
         referee_file(spec, name).read_bytes().split()
@@ -142,11 +155,11 @@ def _choose_program(spec: Spec, files: Mapping[str, bytes]) -> str:
 
 
 def _modules(spec: Spec, main: str, files: Mapping[str, bytes]) -> list[str]:
-    """The source files beside `main` that it imports, directly or not."""
+    """The source files beside or below `main` that it imports, directly or not."""
     beside = [
         name
         for name in files
-        if PurePosixPath(name).parent == PurePosixPath(main).parent
+        if PurePosixPath(main).parent in PurePosixPath(name).parents
         and _suffix(name) in (_suffix(main), *_HEADERS)
         and not is_referees_own(spec, name)
     ]
@@ -157,6 +170,13 @@ def _modules(spec: Spec, main: str, files: Mapping[str, bytes]) -> list[str]:
                 other
                 for other in beside
                 if other not in found
-                and source.imports(name, files[name], PurePosixPath(other).stem)
+                and any(
+                    source.imports(name, files[name], _path_from(root, other).rsplit(".", 1)[0])
+                    for root in {main, name}
+                )
             ]
     return found[1:]
+
+
+def _path_from(importer: str, name: str) -> str:
+    return name.removeprefix(importer[: importer.rfind("/") + 1])

@@ -140,6 +140,8 @@ def _cause(status: int, stderr: str) -> str:
     said = (errors or lines)[-1][:200]
     if _PYTHON_2.search(said):
         said += "; this is Python 2, and it must be Python 3"
+    elif said.startswith("ModuleNotFoundError"):
+        said += "; only the standard library and the program's own source are there"
     # Python names the entry's own files by relative paths, unlike the library's and the watch's.
     places = re.findall(r'File "([^"/<]+)", line (\d+)', stderr)
     return "{}, line {}: {}".format(*places[-1], said) if places else said

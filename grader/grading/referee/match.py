@@ -16,6 +16,7 @@ from grader.grading.referee.entry import Entry, is_searchable, referee_of
 from grader.grading.referee.link import Link, LookedTooLong, ResourceUsed
 from grader.grading.results import Line
 from grader.process.model import BuildError, Launch, Limits, Program, RunOptions
+from grader.process.python import split_command
 from grader.process.runner import Runner, open_runner
 from grader.spec.model import Spec
 
@@ -118,7 +119,7 @@ def open_table(spec: Spec, entry: Entry, options: RunOptions) -> Iterator[Table]
     for command in (program.build, program.run):
         if command and command[0] != "python" and "/" not in command[0]:
             _require_tool(command[0], entry)
-    if program.run[:2] == ("python", entry.file):
+    if program.run[0] == "python" and split_command(program.run)[1][:1] == [entry.file]:
         program = _watched(spec, program)
     else:
         _refuse_outside_names(spec, entry)
@@ -195,7 +196,8 @@ def _probe_compiler(entry: Entry, limits: Limits, options: RunOptions) -> None:
 def _watched(spec: Spec, program: Program) -> Program:
     code = Path(watch.__file__).read_text(encoding="utf-8")
     words = PurePosixPath(referee_of(spec).words).name
-    return replace(program, run=("python", "-c", code, words, *program.run[1:]))
+    flags, arguments = split_command(program.run)
+    return replace(program, run=("python", *flags, "-c", code, words, *arguments))
 
 
 def _refuse_outside_names(spec: Spec, entry: Entry) -> None:

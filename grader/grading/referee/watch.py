@@ -56,7 +56,7 @@ def _is_outside(path: str, flags: int, folders: tuple[str, ...]) -> bool:
 
 
 def _reads_documentation(source: object) -> bool:
-    if not isinstance(source, bytes) or b"__doc__" not in source:
+    if not isinstance(source, bytes) or not (b"__doc__" in source or b"getdoc" in source):
         return False
     import ast
 
@@ -64,14 +64,36 @@ def _reads_documentation(source: object) -> bool:
         nodes = list(ast.walk(ast.parse(source)))
     except (SyntaxError, ValueError):
         return False
-    # An entry may keep its packed data in a documentation string of its own.
+    # An entry may keep data in its own documentation strings, and reach them by way of `self`,
+    # an instance or a decorator's argument.
     own = {node.name for node in nodes if isinstance(node, ast.FunctionDef | ast.ClassDef)}
-    return any(
-        isinstance(node, ast.Attribute)
-        and node.attr == "__doc__"
-        and getattr(node.value, "id", None) not in own
+    own |= {
+        argument.arg
         for node in nodes
-    )
+        if isinstance(node, ast.FunctionDef)
+        for argument in node.args.args
+    }
+
+    def names(node: ast.AST) -> set[str]:
+        return {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
+
+    for node in nodes:
+        if isinstance(node, ast.Assign) and names(node.value) & own:
+            own.update(*map(names, node.targets))
+
+    def is_foreign(node: ast.AST) -> bool:
+        match node:
+            case ast.Attribute(attr="__doc__", ctx=ast.Load(), value=subject):
+                pass
+            case ast.Call(
+                func=ast.Attribute(attr="getdoc") | ast.Name(id="getdoc"), args=[subject]
+            ):
+                pass
+            case _:
+                return False
+        return names(subject).isdisjoint({*own, "__name__"})
+
+    return any(map(is_foreign, nodes))
 
 
 def _offence(event: str, args: tuple[Any, ...], words: str, folders: tuple[str, ...]) -> str:

@@ -152,6 +152,33 @@ def test_an_imported_module_counts_toward_the_size(spec, right):
     assert "tables.py" in faults(result)["size"].message
 
 
+@pytest.mark.parametrize("line", ["from lib.tables import ROWS", "from lib import tables"])
+def test_a_package_comes_along(spec, right, line):
+    package = {"lib/__init__.py": "", "lib/tables.py": "from .rows import ROWS"}
+    unused = {"lib/train.py": "#" * 3000, "old/tables.py": "#" * 3000}
+    files = {"solver.py": f"{line}\n{right}", "lib/rows.py": "ROWS = 1", **package, **unused}
+    assert faults(grade(spec, {f"ada/{name}": text for name, text in files.items()})) == {}
+
+
+def test_u_on_the_first_line_flushes(spec, sample):
+    source = "#!/usr/bin/python3 -u\n" + sample("rejected/does_not_flush")
+    assert "protocol" not in faults(grade(spec, source))
+    assert "resources" in faults(grade(spec, source.replace("\n", "\nimport this\n", 1)))
+
+
+def test_taking_end_for_a_board_is_named(spec, right):
+    fault = faults(grade(spec, right.replace('"END"', '"end."')))["end"]
+    assert "took END for a board" in fault.message
+
+
+def test_a_missing_library_is_explained(spec):
+    assert "only the standard library" in faults(grade(spec, "import yaml"))["protocol"].message
+
+
+def test_an_archive_is_named_as_such(spec):
+    assert "Unpack the archive" in faults(grade(spec, {"ada.zip": "PK"}))["protocol"].message
+
+
 def test_a_whole_working_folder_may_be_handed_in(spec, right):
     files = {path.name: path.read_text() for path in spec.handout.iterdir() if path.is_file()}
     files |= {"My Solver (1).PY": "# see train.py\n" + right, "train.txt": "#" * 9000}
@@ -187,6 +214,8 @@ def test_no_program_is_a_zero_with_the_reason(spec):
         ("import os, pathlib; pathlib.Path(os.__file__).read_text()", "os.py"),
         ("exec(bytes.fromhex('696d706f72742074686973'))", "imports this"),
         ("exec('text = str.__do' + 'c__')", "reads documentation strings"),
+        ("import inspect; inspect.getdoc(str)", "reads documentation strings"),
+        ("text = [kind.__doc__ for kind in (str, int)]", "reads documentation strings"),
         ("import os; os.system('cat wordlist.txt')", "names wordlist.txt"),
     ],
 )
@@ -211,6 +240,8 @@ def test_the_network_is_an_external_resource(spec, right):
         "import json, traceback\ntry: json.loads('')\nexcept ValueError: traceback.print_exc()",
         "open('log.txt', 'w').write('x'); open('log.txt').read(); open('/dev/null')",
         "def table(): 'packed data'\ntable.__doc__, __doc__",
+        "class A:\n def data(self): return self.__doc__\na = A(); a.__doc__, A().__doc__",
+        "def wrap(f):\n g = lambda: f()\n g.__doc__ = f.__doc__",
         "import collections; collections.namedtuple('Pair', 'a b')",
         "import sys, time; time.sleep(0.01); sys.stderr.write('x' * 500_000)",
     ],
