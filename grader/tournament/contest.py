@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from grader.errors import GraderError
-from grader.grading.executor import JobFailure, run_jobs
 from grader.grading.referee.entry import referee_file, referee_of
 from grader.grading.referee.match import Mistake, read_words, size_mistake
 from grader.process.model import RunOptions
@@ -15,7 +14,7 @@ from grader.spec.catalog import find_spec
 from grader.spec.model import Spec
 from grader.tournament.intake import Entrant, read_entrants
 from grader.tournament.results import Leaderboard, WordList
-from grader.tournament.runs import Outcome, Run, play_run, tournament_of
+from grader.tournament.runs import Outcome, Run, play_runs, tournament_of
 from grader.tournament.tally import HARDEST_SHOWN, Record, hardest_words, standings
 from grader.version import VERSION
 
@@ -75,13 +74,8 @@ def hold_tournament(
         if not runs:
             return
         progress(done, total)
-        finished = run_jobs(
-            play_run, spec, runs, options=options, workers=workers, scheduler=scheduler
-        )
-        for run, outcome in finished:
-            if isinstance(outcome, JobFailure):
-                outcome = Mistake(rule="", label="could not be run", message=outcome.message)
-            elif isinstance(outcome, Outcome):
+        for run, outcome in play_runs(spec, runs, workers=workers, scheduler=scheduler):
+            if isinstance(outcome, Outcome):
                 protections.append(outcome.protections)
             records[run.name].add(run, outcome)
             done += 1

@@ -1,23 +1,24 @@
 """One entry playing one shuffle of one list: the job that workers do."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
+from grader.errors import GraderError, SpecError
 from grader.grading.referee import source
 from grader.grading.referee.entry import Entry, referee_of
 from grader.grading.referee.match import (
     Barred,
     Game,
     Match,
-    MissingTool,
     Mistake,
     Table,
     open_table,
     shuffled,
 )
 from grader.process.model import RunOptions
+from grader.process.protection import require_confinement
 from grader.spec.model import Spec
 from grader.spec.referee import Tournament
 
@@ -50,6 +51,27 @@ class Outcome(Struct, frozen=True, kw_only=True):
     protections: tuple[str, ...]
 
 
+def play_runs(
+    spec: Spec, runs: Sequence[Run], *, workers: int | None, scheduler: str | None
+) -> Iterator[tuple[Run, Outcome | Mistake]]:
+    """Each run with its outcome, as they finish. All runs have the same options."""
+    options = runs[0].options
+    if scheduler is None and 1 in (workers, len(runs)):
+        # Nothing would run side by side, so a worker process would only add its start-up.
+        require_confinement(options)
+        yield from ((run, play_run(spec, run)) for run in runs)
+        return
+    from grader.grading.executor import JobFailure, run_jobs
+
+    jobs = run_jobs(play_run, spec, runs, options=options, workers=workers, scheduler=scheduler)
+    for run, outcome in jobs:
+        yield run, _not_run(outcome.message) if isinstance(outcome, JobFailure) else outcome
+
+
+def _not_run(cause: str) -> Mistake:
+    return Mistake(rule="", label="could not be run", message=cause)
+
+
 def play_run(spec: Spec, run: Run) -> Outcome | Mistake:
     """A lone mistake is one that bars the entry."""
     words = shuffled(spec, run.words, run.seed + run.number)
@@ -60,8 +82,11 @@ def play_run(spec: Spec, run: Run) -> Outcome | Mistake:
             chance = _chance(spec, table, run.entry, match, began) if run.look_for_chance else ""
     except Barred as error:
         return error.mistake
-    except MissingTool as error:
-        return Mistake(rule="", label="could not be run", message=str(error))
+    except SpecError:
+        raise
+    except Exception as error:
+        # Whatever goes wrong with one entry must stop nobody else.
+        return _not_run(str(error) if isinstance(error, GraderError) else repr(error))
     wins, misses = dict.fromkeys(words, 0), dict.fromkeys(words, 0)
     for game in match.games:
         wins[game.word] += game.won

@@ -239,6 +239,15 @@ def test_compiled_entries(folder, tmp_path, run_grader, entries):
     assert "undeclared randomness" in by_name["clocked"]["status"]
 
 
+def test_one_job_at_a_time_gives_the_same_results(folder, tmp_path, run_grader, entries):
+    write(tmp_path, {"plain.py": PYTHON, "reads.py": ENTRIES["reads.py"], "odd": "#!/no/such\n"})
+    arguments = "--words main.txt --seed 7 --jobs 1 --format json"
+    done = run_grader("tournament", tmp_path, *arguments.split(), cwd=folder)
+    plain, odd, reads = json.loads(done.stdout)["entries"]
+    assert plain["games"] == entries["plain"]["games"]
+    assert (odd["status"], reads["status"]) == ("could not be run", "uses an external resource")
+
+
 def test_a_terminal_gets_a_progress_bar(folder, tmp_path):
     arguments = ["tournament", write(tmp_path, {"a.py": PYTHON}), "--words", folder / "main.txt"]
     command = shlex.join(map(str, [sys.executable, "-m", "grader", *arguments]))
