@@ -219,6 +219,8 @@ class Matcher:
             seen = match.seen[0]
             if not self._ends_a_line(end):
                 seen.actual = self.text[at : line_end(self.text, end)]
+                # Cutting a line in two should pay only if the rest is another step's.
+                match = match._replace(cost=match.cost + COSTS[Kind.EXTRA])
             if not allowed:
                 match = self._unmet(match, step)
             if step.read and seen.kind in FAULTS:

@@ -1,9 +1,9 @@
-"""Recognises a program that recites a transcript. It is right now and then, by chance."""
+"""Recognises a program that recites, echoes or guesses. It is right now and then, by chance."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from grader.dialogue.flow import Line
-from grader.dialogue.observations import HOLDS
+from grader.dialogue.observations import FAULTS, HOLDS, Kind
 from grader.grading.blame import Record
 from grader.spec.model import Spec
 from grader.spec.steps import For, Say, assigned, walk
@@ -12,9 +12,12 @@ _ENOUGH_RUNS = 10
 
 
 def is_canned(spec: Spec, records: list[Record]) -> bool:
-    if not any(record.faults for record in records):
+    faulty = sum(bool(record.faults) for record in records)
+    if faulty and _prints_the_same(records):
+        return True
+    if not spec.dialogue or len(records) < _ENOUGH_RUNS or faulty < 0.75 * len(records):
         return False
-    return _prints_the_same(records) or _computes_nothing(spec, records)
+    return not (_works_out_a_value(spec, records) or _decides_rightly(records))
 
 
 def _prints_the_same(records: list[Record]) -> bool:
@@ -26,22 +29,37 @@ def _prints_the_same(records: list[Record]) -> bool:
     return len(records) > 1 and all(len(texts) == 1 for texts in printed.values())
 
 
-def _computes_nothing(spec: Spec, records: list[Record]) -> bool:
-    """Whether no line that has to be worked out was ever right in more than one way."""
+def _works_out_a_value(spec: Spec, records: list[Record]) -> bool:
+    """Whether some line that has to be worked out is mostly right, and in more than one way."""
     steps = [step for step in walk(spec.dialogue) if not isinstance(step, For)]
-    worked_out = {name for step in steps for name in assigned(step)}
-    if len(records) < _ENOUGH_RUNS:
-        return False
-    right: dict[int, set[str | None]] = {
-        place: set()
+    changing = {name for step in steps for name in assigned(step)}
+    right: dict[int, list[str | None]] = {
+        place: []
         for place, line in enumerate(records[0].game.run.flow.code)
         if isinstance(line, Line) and isinstance(line.step, Say)
-        if line.step.say.names & worked_out
+        for hole in line.step.say.holes
+        if hole.expr.source not in line.step.optional and changing.intersection(hole.expr.names)
     }
-    for record in records:
-        for one in record.game.observations:
-            if one.step in right and one.kind in HOLDS:
-                right[one.step].add(one.expected)
-    # With one such line, its being wrong is a single mistake and no more.
-    never_right = all(record.faults for record in records[:_ENOUGH_RUNS]) or not any(right.values())
-    return len(right) > 1 and never_right and all(len(texts) < 2 for texts in right.values())
+    wrong: Counter[int] = Counter()
+    for one in (one for record in records for one in record.game.observations):
+        if one.step in right and one.kind in HOLDS:
+            right[one.step].append(one.expected)
+        wrong[one.step] += one.kind in FAULTS
+    # With only one such line, its being wrong is a single mistake and no more.
+    return len(right) < 2 or any(
+        len(set(texts)) > 1 and len(texts) >= wrong[place] for place, texts in right.items()
+    )
+
+
+def _decides_rightly(records: list[Record]) -> bool:
+    """Whether some test's two outcomes are both printed, and hardly ever the wrong one."""
+    code = records[0].game.run.flow.code
+    seen = [one for record in records for one in record.game.observations]
+    right = Counter(
+        code[one.step]
+        for one in seen
+        if one.kind in (Kind.EXACT, Kind.COSMETIC) and isinstance(code[one.step], Line)
+    )
+    wrong = Counter(one.rule for one in seen if one.kind in FAULTS)
+    lines = [line for line in right if isinstance(line, Line) and right[line] > wrong[line.rule]]
+    return any(line.is_rival(other) for line in lines for other in lines)

@@ -1,4 +1,4 @@
-# loses: dictionary
+# loses: dictionary, board, win
 # Picks from a list in the source.
 import random
 
