@@ -134,8 +134,10 @@ def _sources(files: Mapping[str, bytes], result: Result) -> dict[str, str]:
     """The graded files, and then the files of their kind that lie beside them."""
     graded = [name for name in result.graded_files.values() if name in files]
     kinds = {
-        (PurePosixPath(name).parent, PurePosixPath(wanted).suffix)
+        (PurePosixPath(name).parent, PurePosixPath(either).suffix)
         for wanted, name in result.graded_files.items()
+        for either in (wanted, name)
+        if not either.lower().endswith(".txt")
     }
     beside = [
         name for name in files if (PurePosixPath(name).parent, PurePosixPath(name).suffix) in kinds

@@ -68,9 +68,8 @@ def grade_class(
 ) -> Iterator[GradedClass]:
     """Write the reports inside the block: the run counts as finished only after it."""
     _check_request(request)
-    wanted = [program.file for program in spec.programs]
     with (
-        open_download(request.source, wanted, request.out) as download,
+        open_download(request.source, spec, request.out) as download,
         open_gradebook(request.out, spec.name) as book,
     ):
         roster, export, column = _open_tables(request, spec, book)
@@ -220,6 +219,8 @@ def _has_moved(before: Record, now: Standing) -> bool:
 def _class_notices(
     download: Download, standings: list[Standing], sheet: MarksSheet, gone: dict[str, Record]
 ) -> Iterator[str]:
+    if download.sections:
+        yield f"Read as sections, each with its own students: {listed(download.sections)}."
     if download.strays:
         yield f"Files that belong to no student: {listed(download.strays)}."
     if left := [record.label for record in gone.values() if record.work]:

@@ -57,8 +57,7 @@ def receive(tmp_path, spec):
     """The sender, the work and the files of each hand-in, by the platform's id; and the strays."""
 
     def read(source, spec=spec):
-        wanted = [program.file for program in spec.programs]
-        with open_download(source, wanted, tmp_path / "out") as download:
+        with open_download(source, spec, tmp_path / "out") as download:
             found = {h.sender.id: (h.sender, *choose_work(h, spec)) for h in download.hand_ins}
             return found, download.strays
 

@@ -14,6 +14,7 @@ from grader.classroom.intake import unpack
 from grader.classroom.intake.entries import in_memory
 from grader.classroom.intake.model import Attempt
 from grader.errors import GraderError
+from grader.grading.submission import MAX_BYTES, MAX_FILES
 
 LAYOUTS = {
     "folders": ("Ada Okafor/double.py", "Zoë Lind/double.py", "Ada Okafor", "Zoë Lind"),
@@ -225,14 +226,14 @@ def test_archives_are_opened_within_limits_and_refused_one_by_one(make_download,
     def nested(depth):
         return zipped({"in.zip": nested(depth - 1)} if depth > 1 else {"double.py": "1"})
 
-    huge = bytes(unpack.TOTAL_MB * 2**20 + 1)
+    huge = bytes(MAX_BYTES + 1)
     refused = {
         "outside its own folder": zipped({"../../double.py": "1"}),
         "lies outside": zipped({"..\\double.py": "1"}),
         "holds /tmp": tarred("/tmp/double.py", b"1"),
-        "25 MB, unpacked": zipped({"double.py": "1", "zeros": huge}),
-        "limit of 25 MB": tarred("double.py", huge),
-        "1,000 files": zipped({f"{n}.txt": "" for n in range(unpack.FILES + 1)}),
+        "20 MB, unpacked": zipped({"double.py": "1", "zeros": huge}),
+        "limit of 20 MB": tarred("double.py", huge),
+        "2,000 files": zipped({f"{n}.txt": "" for n in range(MAX_FILES + 1)}),
         "3 archives": nested(unpack.NESTING + 1),
         "damaged": zipped({"double.py": "1"})[:40],
         "RAR": b"Rar!\x1a\x07",

@@ -6,7 +6,7 @@ import stat
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -50,7 +50,7 @@ def in_memory(name: str, data: bytes) -> Entry:
     return Entry(name, len(data), lambda: data)
 
 
-def folder_entries(root: Path, skip: Callable[[Path], bool]) -> Iterator[Entry]:
+def folder_entries(root: Path, *, skip: Path) -> Iterator[Entry]:
     waiting = [(root, "")]
     while waiting:
         folder, prefix = waiting.pop()
@@ -70,7 +70,7 @@ def folder_entries(root: Path, skip: Callable[[Path], bool]) -> Iterator[Entry]:
                 yield Entry(name, child.stat().st_size, partial(_read_file, child.path))
             elif not child.is_dir():
                 yield _unreadable(name, "is not an ordinary file")
-            elif not skip(Path(child.path)):
+            elif Path(child.path) != skip:
                 yield in_memory(name + "/", b"")
                 if not litter_in(name):
                     waiting.append((Path(child.path), name + "/"))

@@ -1,8 +1,10 @@
 """Hand-ins by e-mail: the sender's address is the student, and each message an attempt."""
 
+import codecs
 import mailbox
 import mimetypes
 import re
+import shutil
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
 from datetime import datetime, timezone
@@ -14,6 +16,7 @@ from email.parser import BytesHeaderParser
 from email.utils import parseaddr, parsedate_to_datetime
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from grader.classroom.intake.entries import in_memory
 from grader.classroom.intake.model import Attempt, Claimed, Entry, Sender, Unreadable
@@ -21,6 +24,8 @@ from grader.classroom.intake.model import Attempt, Claimed, Entry, Sender, Unrea
 MESSAGE_MB = 40
 # The address parser recurses on nested brackets.
 _FROM_CHARACTERS = 400
+_HEADER_BYTES = 2**17
+_FROM_LINE = re.compile(rb"\n[> ]{0,9}From:[^\n@]{0,200}?([\w.+-]{1,64}@[\w.-]{1,200})")
 
 
 def is_mail(name: str) -> bool:
@@ -29,6 +34,12 @@ def is_mail(name: str) -> bool:
 
 
 def mailbox_entries(path: Path, stack: ExitStack) -> Iterator[Entry]:
+    with path.open("rb") as stream:
+        # The mailbox module would pass over a first message that follows a byte order mark.
+        if stream.read(len(codecs.BOM_UTF8)) == codecs.BOM_UTF8:
+            path = Path(stack.enter_context(TemporaryDirectory())) / path.name
+            with path.open("wb") as copy:
+                shutil.copyfileobj(stream, copy)
     box = mailbox.mbox(path, create=False)
     stack.callback(box.close)
     for key in box.iterkeys():
@@ -44,16 +55,21 @@ def claim_messages(entries: list[Entry]) -> Claimed:
         if "/" in entry.name or not entry.name.lower().endswith(".eml"):
             rest.append(entry)
             continue
-        headers = Message()
+        data = b""
+        # An oversized message still has a sender, who needs a row; only an absurd one stays unread.
         with suppress(Unreadable):
-            headers = _headers(entry)
+            if entry.size <= 4 * MESSAGE_MB * 2**20:
+                data = entry.read().removeprefix(codecs.BOM_UTF8)
+        headers = BytesHeaderParser(_RawHeaders).parsebytes(data[:_HEADER_BYTES])
         name, address = parseaddr(str(headers.get("From", ""))[:_FROM_CHARACTERS])
         if "@" in address:
             address = address.lower()
             sender = Sender(platform="e-mail", id=address, name=_decoded(name) or address)
         else:
             sender = Sender(platform="e-mail", id=entry.name, name=entry.name)
-        attempts.append((sender, Attempt(entries=_opener(entry), time=_arrival(headers))))
+        quoted = frozenset(found.decode().lower() for found in _FROM_LINE.findall(data)) - {address}
+        attempt = Attempt(entries=_opener(entry), time=_arrival(headers), quoted=quoted)
+        attempts.append((sender, attempt))
     return attempts, rest
 
 
@@ -86,15 +102,7 @@ class _RawHeaders(Message):
 
 
 def _parse(data: bytes) -> Message:
-    return message_from_bytes(data.removeprefix(b"\xef\xbb\xbf"), _RawHeaders)
-
-
-def _headers(entry: Entry) -> Message:
-    # An oversized message still has a sender, who needs a row; only an absurd one stays unread.
-    if entry.size > 4 * MESSAGE_MB * 2**20:
-        raise Unreadable
-    start = entry.read()[: 2**17].removeprefix(b"\xef\xbb\xbf")
-    return BytesHeaderParser(_RawHeaders).parsebytes(start)
+    return message_from_bytes(data.removeprefix(codecs.BOM_UTF8), _RawHeaders)
 
 
 def _opener(entry: Entry) -> Callable[[], list[Entry]]:

@@ -28,6 +28,8 @@ class Attempt(Struct, frozen=True, kw_only=True):
     marked_late: bool = False
     # Where the platform looks for this student's feedback in an uploaded zip.
     feedback_name: str = ""
+    # The senders of the messages that an e-mail forwards or quotes.
+    quoted: frozenset[str] = frozenset()
 
 
 class Sender(Struct, frozen=True, kw_only=True):

@@ -27,6 +27,7 @@ _BRIGHTSPACE = re.compile(
 _CANVAS_NUMBERS = re.compile(r"(?=_(\d+)_(\d+)_.)")
 _CANVAS_TYPED = re.compile(r"(.+)_(\d+)_((?:text|link)\.html)")
 _CANVAS_ANONYMOUS = re.compile(r"((?:LATE_)?anon)_([A-Za-z0-9]+)_(\d+)_(.+)")
+_CANVAS_LATE = re.compile(r"^LATE_|_(?:LATE|late)$")
 _RECEIPT_BYTES = 1_000_000
 
 
@@ -136,13 +137,21 @@ def _canvas(entries: list[Entry]) -> Claimed:
             options.sort(key=lambda option: abs(math.log1p(int(option[2] or 0)) - usual))
     # `lab_2026_10_ada.py` and `lab_2026_10_bo.py` fit the pattern, but Canvas numbers each file.
     uses = Counter(options[0][:3] for options in readings if options)
+    # So do `ada_2026_10_05.zip` and `bo_2026_10_06.zip`, but Canvas gives an id to one person.
+    names: dict[str, set[str]] = defaultdict(set)
+    for head, user, _, _ in (options[0] for options in readings if options):
+        names[user].add(_CANVAS_LATE.sub("", head))
     attempts, rest = _Attempts(), []
     for entry, options in zip(entries, readings, strict=True):
-        if not options or (options[0][2] and uses[options[0][:3]] > 1):
+        if (
+            not options
+            or (options[0][2] and uses[options[0][:3]] > 1)
+            or len(names[options[0][1]]) > 1
+        ):
             rest.append(entry)
             continue
         head, user, file_id, file = options[0]
-        name = re.sub(r"^LATE_|_(?:LATE|late)$", "", head)
+        name = _CANVAS_LATE.sub("", head)
         attempts.add(
             Sender(platform="Canvas", id=user, name=name),
             replace(entry, name=file),

@@ -18,16 +18,16 @@ from msgspec.structs import replace
 from grader.classroom.intake import mail
 from grader.classroom.intake.entries import DAMAGE, escapes, litter_in, tar_entries, zip_entries
 from grader.classroom.intake.model import Attempt, Entry, Unreadable
+from grader.grading.submission import MAX_BYTES, MAX_FILES
 
-FILE_MB = 5
-TOTAL_MB = 25
-FILES = 1000
 NESTING = 3
 # An archive's whole index, which counts folders and litter such as a virtual environment.
 INDEX_ENTRIES = 20_000
 
 ARCHIVE_SUFFIX = re.compile(r"\.(?:zip|tar|tgz|tar\.(?:gz|bz2|xz)|rar|7z|eml)$", re.I)
-_MB = 2**20
+_TOTAL = f"{MAX_BYTES // 10**6} MB"
+# A file this large is read last, and only if it fits: a film must not crowd out the program.
+_LARGE_BYTES = MAX_BYTES // 4
 _NAME_BYTES = 255
 _PATH_BYTES = 1000
 _NAMES_SHOWN = 8
@@ -88,12 +88,10 @@ class _Reader:
         ]
         archives = [entry for entry in real if ARCHIVE_SUFFIX.search(entry.name)]
         plain = [entry for entry in real if not ARCHIVE_SUFFIX.search(entry.name)]
-        self._charge(real if depth else [entry for entry in plain if entry.size <= FILE_MB * _MB])
-        for entry in plain:
-            try:
-                self._read_file(entry)
-            except Unreadable as reason:
-                self.kept.problems.append(f"{entry.name[:200]} was left out: it {reason}.")
+        small = [entry for entry in plain if entry.size <= _LARGE_BYTES]
+        self._charge(real if depth else small)
+        for entry in plain if depth else small:
+            self._keep(entry)
         for entry in archives:
             before = dict(self.kept.files)
             try:
@@ -103,6 +101,15 @@ class _Reader:
                     raise
                 self.kept.files = before
                 self.kept.problems.append(f"{entry.name} was refused: it {reason}.")
+        for entry in () if depth else sorted(plain, key=lambda entry: entry.size)[len(small) :]:
+            self._keep(entry, charge=True)
+
+    def _keep(self, entry: Entry, *, charge: bool = False) -> None:
+        try:
+            self._charge([entry] if charge else [])
+            self._read_file(entry)
+        except Unreadable as reason:
+            self.kept.problems.append(f"{entry.name[:200]} was left out: it {reason}.")
 
     def _without_litter(self, entries: Sequence[Entry], folder: str) -> list[Entry]:
         """A virtual environment may have any name, and the program may lie at its top."""
@@ -123,16 +130,14 @@ class _Reader:
         """Sizes are charged as declared, before anything is unpacked."""
         count = self._count + len(entries)
         size = self._bytes + sum(entry.size for entry in entries)
-        if count > FILES:
-            raise _OverLimit(f"passes the limit of {FILES:,} files")
-        if size > TOTAL_MB * _MB:
-            raise _OverLimit(f"passes the limit of {TOTAL_MB} MB, unpacked")
+        if count > MAX_FILES:
+            raise _OverLimit(f"passes the limit of {MAX_FILES:,} files")
+        if size > MAX_BYTES:
+            raise _OverLimit(f"passes the limit of {_TOTAL}, unpacked")
         self._count, self._bytes = count, size
 
     def _read_file(self, entry: Entry) -> None:
         path = PurePosixPath(entry.name)
-        if entry.size > FILE_MB * _MB:
-            raise Unreadable(f"is larger than {FILE_MB} MB")
         if (
             not path.name
             or "\0" in entry.name
@@ -145,15 +150,15 @@ class _Reader:
             raise Unreadable("uses one name for both a file and a folder")
         data = entry.read()
         if self.kept.files.get(entry.name, data) != data:
-            self.kept.notes.append(f"{entry.name} was handed in twice; the later copy counts.")
+            self.kept.problems.append(f"{entry.name} was handed in twice; the later copy counts.")
         self.kept.files[entry.name] = data
         self._folders.update(folders)
 
     def _read_archive(self, entry: Entry, depth: int) -> None:
         if depth > NESTING:
             raise _OverLimit(f"passes the limit of {NESTING} archives inside one another")
-        if entry.size > TOTAL_MB * _MB:
-            raise _OverLimit(f"is larger than {TOTAL_MB} MB")
+        if entry.size > MAX_BYTES:
+            raise _OverLimit(f"is larger than {_TOTAL}")
         members = _members(entry.name, entry.read())
         folder = ARCHIVE_SUFFIX.sub("", entry.name)
         while (
@@ -171,7 +176,7 @@ def _members(name: str, data: bytes) -> list[Entry]:
         return mail.attachments(data)
     if data.startswith((b"Rar!", b"7z\xbc\xaf")):
         raise Unreadable("is a RAR or 7z archive, and only zip and tar can be opened")
-    crowded = _OverLimit(f"passes the limit of {FILES:,} files")
+    crowded = _OverLimit(f"passes the limit of {MAX_FILES:,} files")
     try:
         if is_zip(data):
             # Counting index records first spares building a huge index only to refuse it.
@@ -188,13 +193,12 @@ def _members(name: str, data: bytes) -> list[Entry]:
 
 
 def _inflate(data: bytes) -> bytes:
-    limit = TOTAL_MB * _MB
     if data.startswith(b"\x1f\x8b"):
-        data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limit + 1)
+        data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BYTES + 1)
     elif data.startswith(b"BZh"):
-        data = bz2.BZ2File(io.BytesIO(data)).read(limit + 1)
+        data = bz2.BZ2File(io.BytesIO(data)).read(MAX_BYTES + 1)
     elif data.startswith(b"\xfd7zXZ"):
-        data = lzma.LZMADecompressor(memlimit=128 * _MB).decompress(data, limit + 1)
-    if len(data) > limit:
-        raise _OverLimit(f"passes the limit of {TOTAL_MB} MB, unpacked")
+        data = lzma.LZMADecompressor(memlimit=2**27).decompress(data, MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise _OverLimit(f"passes the limit of {_TOTAL}, unpacked")
     return data
