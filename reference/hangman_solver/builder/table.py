@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from . import beam
-from .chain import Chain, Weights, guess_odds, lay_out, letter_scores
+from .chain import ROW, Chain, Weights, guess_odds, lay_out, letter_scores
 from .compiled import Floats
 from .lookahead import guess_values
 from .words import Position, Words, advance, board, first_positions
@@ -108,7 +108,8 @@ def count_wins(chain: Chain, words: Words, contents: bytes, data_size: int) -> i
 
 
 def _scores(weights: Weights, words: Words, positions: Sequence[Position]) -> Floats:
-    return np.array([letter_scores(weights, words, p.members[0], p.untried) for p in positions])
+    rows = [letter_scores(weights, words, p.members[0], p.untried) for p in positions]
+    return np.array(rows, np.float32).reshape(len(positions), ROW)
 
 
 def _guesses(boards: list[bytes], scores: Floats, table: bytes, reach: int, size: int) -> list[int]:
