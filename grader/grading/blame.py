@@ -36,8 +36,14 @@ class Record:
         seen = game.observations
         self.faults = [one for one in seen if one.kind in FAULTS]
         self.answered = _answered(game)
-        self.held = {one.rule for one in seen if one.kind in HOLDS} if self.answered else set()
-        self.always_held = self.held - {fault.rule for fault in self.faults}
+        holds = _sure_holds(game) if self.answered else []
+        code = game.run.flow.code
+        self.lines_held = {line for one in holds if isinstance(line := code[one.step], Line)}
+        self.always_held = {one.rule for one in holds} - {fault.rule for fault in self.faults}
+        # Merely ending shows nothing for a rule whose own line was wrong.
+        self.held = self.always_held | {
+            one.rule for one in holds if not isinstance(code[one.step], End)
+        }
         self.suspects_met = {one.step for one in seen if one.kind is Kind.SUSPICION}
 
     def holds_before(self, rule: str, places: set[int]) -> bool:
@@ -177,6 +183,16 @@ def _attribute(
         ]
         left = [entry for entry in left if place not in entry[2]]
     return charges if any(record.holds_before(rule, blamed) for record in records) else own
+
+
+def _sure_holds(game: Played) -> list[Observation]:
+    """In a turn that ends at the wrong step, any line may have passed for a rewording."""
+    adrift = {o.turn for o in game.observations if o.kind in (Kind.WRONG_PROMPT, Kind.NOT_ENDED)}
+    return [
+        one
+        for one in game.observations
+        if one.kind in HOLDS and not (one.kind is Kind.REWORDED and one.turn in adrift)
+    ]
 
 
 def _answered(game: Played) -> bool:

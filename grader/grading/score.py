@@ -27,8 +27,10 @@ class Scorer:
         self._charges = faults + charge_slips(spec, self._records, faults)
         self._has_faults = bool(faults)
         self._answered = any(record.answered for record in self._records)
-        self._canned = self._answered and is_canned(spec, self._records)
-        self._held = {rule for record in self._records for rule in record.held}
+        self._canned = self._answered and (
+            is_canned(spec, self._records) or (bool(faults) and source.ignores_input())
+        )
+        self._held = _rules_held(self._records)
 
     def score(self, rule: Rule) -> RuleResult:
         charges = [charge for charge in self._charges if charge.rule == rule.id]
@@ -82,6 +84,15 @@ class Scorer:
             message = f"Your program does not use {rule.calls}."
             faults.append(Fault(message=message, kind=f"{rule.id}/source"))
         return faults
+
+
+def _rules_held(records: list[Record]) -> set[str]:
+    """A rule whose faults were let off must still have had each of its lines right some time."""
+    faulted = {fault.rule for record in records for fault in record.faults}
+    right = {line for record in records for line in record.lines_held}
+    lines = {line for record in records for line in record.game.run.flow.lines}
+    unproven = faulted & {line.rule for line in lines - right}
+    return {rule for record in records for rule in record.held} - unproven
 
 
 def rule_result(rule: Rule, status: Status, **details: Any) -> RuleResult:

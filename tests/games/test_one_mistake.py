@@ -139,6 +139,22 @@ def test_junk_earns_nothing(game, kind, tmp_path):
     assert grader.check(path).score == 0
 
 
+@pytest.mark.parametrize(
+    ("game", "source"),
+    [
+        ("hangman", 'for _ in range(99): print("You typed", input("> ").lower())'),
+        (
+            "flashcards",
+            'import sys\nfor line in open(sys.argv[1]): print(line.split("|")[0]); '
+            'input("Guess: "); print("Correct!")',
+        ),
+    ],
+)
+def test_a_program_that_makes_nothing_of_its_input_earns_nothing(game, source, tmp_path):
+    (tmp_path / f"{game}.py").write_text(source)
+    assert grader.check(tmp_path).score == 0
+
+
 def test_one_seed_gives_one_result(check_sample):
     sample = "rejected/index_past_the_end.py"
     first, again, other = (check_sample("anagrams", sample, seed=seed) for seed in (5, 5, 6))

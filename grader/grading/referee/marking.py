@@ -63,6 +63,11 @@ def _result(spec: Spec, seed: int, match: Match, mistakes: list[Mistake], comman
     # A program that never ran is told why under the first rule.
     mistakes = [found if found.rule else replace(found, rule=automatic[0].id) for found in mistakes]
     rules = tuple(_mark(spec, rule, match, mistakes, command) for rule in automatic)
+    if not any(rule.earned for rule in rules if rule.id not in _ELIGIBILITY):
+        # Being small and self-contained is no merit in a program that does nothing right.
+        rules = tuple(
+            rule if rule.faults else replace(rule, status="unseen", earned=0) for rule in rules
+        )
     return Result(
         assignment=spec.name,
         title=spec.title,
