@@ -7,21 +7,17 @@ long. With one entry the ratio is higher, as the grader's start-up is a large pa
 
 import argparse
 import json
-import os
 import shutil
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 from statistics import median
-from typing import NamedTuple
 
-ROOT = Path(__file__).resolve().parent.parent
+from measure import GRADER, ROOT, timed
+
 SOLVER = ROOT / "reference" / "hangman_solver" / "house" / "fixed_order.py"
 WORDS = ROOT / "assignments" / "hangman_solver" / "wordlist.txt"
 MOST_RATIO = 1.5
-# Settings such as PYTHONUNBUFFERED would slow one side only.
-ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
 
 BARE_LOOP = """
 import random, subprocess, sys
@@ -48,39 +44,25 @@ for path in sys.argv[2:]:
 """
 
 
-class Timing(NamedTuple):
-    wall: float
-    cpu: float
-    output: str
-
-
-def timed(*arguments: object) -> Timing:
-    began = os.times()
-    command = [sys.executable, *map(str, arguments)]
-    done = subprocess.run(command, capture_output=True, text=True, check=True, env=ENVIRONMENT)
-    ended = os.times()
-    cpu = ended.children_user + ended.children_system - began.children_user - began.children_system
-    return Timing(ended.elapsed - began.elapsed, cpu, done.stdout)
-
-
 def measure(entries: int, rounds: int) -> float:
     """Prints the medians, and returns the ratio of wall times."""
     pairs = []
     with tempfile.TemporaryDirectory() as folder:
         paths = [shutil.copy(SOLVER, Path(folder, f"entry{n}.py")) for n in range(entries)]
         for _ in range(rounds):
-            bare = timed("-c", BARE_LOOP, WORDS, *paths)
-            ours = timed("-m", "grader", "tournament", folder, "--jobs=1", "--format=json")
+            bare = timed([sys.executable, "-c", BARE_LOOP, WORDS, *paths])
+            ours = timed([*GRADER, "tournament", folder, "--jobs=1", "--format=json"])
             ranked = json.loads(ours.output)["entries"]
             scores = [f"{entry['score']} {entry['totalerr']}" for entry in ranked]
             if scores != bare.output.splitlines():
                 sys.exit(f"The scores differ: {scores} and {bare.output.splitlines()}")
             pairs.append((bare, ours))
-    ratio = median(ours.wall / bare.wall for bare, ours in pairs)
+    ratio = median(ours.seconds / bare.seconds for bare, ours in pairs)
+    cpu_ratio = median(ours.cpu_seconds / bare.cpu_seconds for bare, ours in pairs)
     print(
-        f"{entries} x {SOLVER.name}: bare loop {median(bare.wall for bare, _ in pairs):.2f} s, "
-        f"tournament {median(ours.wall for _, ours in pairs):.2f} s, ratio {ratio:.2f} "
-        f"(of processor time, {median(ours.cpu / bare.cpu for bare, ours in pairs):.2f})",
+        f"{entries} x {SOLVER.name}: bare loop {median(bare.seconds for bare, _ in pairs):.2f} s, "
+        f"tournament {median(ours.seconds for _, ours in pairs):.2f} s, ratio {ratio:.2f} "
+        f"(of processor time, {cpu_ratio:.2f})",
         flush=True,
     )
     return ratio

@@ -196,7 +196,8 @@ def _forfeit(games: list[Game]) -> Mistake:
     elif kind == "waiting":
         label = "leaves a board unanswered"
         advice = (
-            f"A word goes on until no underscore is left or {rules.MISSES} guesses have missed. "
+            f"A word goes on until no underscore is left or {rules.MISSES} guesses have missed; "
+            f"here {sum(guess not in game.word for guess in game.guesses)} had. "
             "Answer every board until then, and flush each guess."
         )
     elif kind == "exited" and len(games) > 1 and games[-2].boards[-1] == rules.END.lower():

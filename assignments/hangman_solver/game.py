@@ -32,6 +32,7 @@ LONGEST_WORD = 64
 LARGEST_LIST = 2_000_000
 LONGEST_REPLY = 65_536
 WORD = re.compile(rf"[A-Za-z]{{1,{LONGEST_WORD}}}")
+NUMBER = re.compile(r"[-+]?[0-9.]+([eE][-+]?[0-9]+)?[%):]?")
 FIELD = re.compile(r'[^\s,;"\ufeff\u200b\x1a]+')
 
 
@@ -133,18 +134,28 @@ def shuffled(words: list[str], seed: int | None) -> list[str]:
 def read_words(data: bytes) -> list[str]:
     """The words in a list's bytes, however it was saved. Raises ValueError, naming the line.
 
-    Blank lines, `#` comments, quotes and columns of numbers are skipped, and case is ignored.
+    Blank lines, `#` comments, quotes, and columns of numbers with their headings are skipped.
     """
     if len(data) > LARGEST_LIST:
         raise ValueError(f"a word list may hold at most {LARGEST_LIST:,} bytes")
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     text = data.decode("utf-16" if wide else "utf-8", "replace")
     words = []
-    for number, line in enumerate(text.splitlines(), 1):
+    lines = text.splitlines()
+    for number, line in enumerate(lines, 1):
+        if WORD.fullmatch(line):
+            words.append(line.lower())
+            continue
         fields = FIELD.findall(line.partition("#")[0])
-        found = [field for field in fields if field.strip("0123456789.")]
+        found = [field for field in fields if not NUMBER.fullmatch(field)]
         if not fields:
             continue
+        if (
+            number == 1
+            and 1 < len(found) == len(fields)
+            and re.search("[0-9]", "".join(lines[1:2]))
+        ):
+            continue  # The headings of a table.
         if len(found) != 1 or not WORD.fullmatch(found[0]):
             raise ValueError(
                 f"line {number} should be one word of the letters a to z "
@@ -277,9 +288,19 @@ def solver_command(options: argparse.Namespace) -> list[str]:
     return command
 
 
+def start_solver(options: argparse.Namespace) -> SolverProcess:
+    try:
+        return SolverProcess(solver_command(options), options.timeout)
+    except OSError as error:
+        raise OSError(
+            f"cannot start {options.solver!r}: {error.strerror}. Give the solver's command "
+            "without quotes, such as: python solver.py, node solver.js or ./solver"
+        ) from None
+
+
 def run(options: argparse.Namespace) -> None:
     words = choose_words(options)
-    match = Match(lambda: SolverProcess(solver_command(options), options.timeout))
+    match = Match(lambda: start_solver(options))
     try:
         for word in words:
             game = match.play(word)

@@ -1,5 +1,6 @@
 """`grader tournament`: rank a folder of entries."""
 
+import gc
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -40,10 +41,14 @@ def command(
     no_sandbox: options.NoSandbox = False,
 ) -> None:
     """Rank a folder of solvers."""
+    # Modules and the spec are never garbage, so looking through them only takes time.
+    gc.disable()
     from grader.reports.leaderboard import render_csv, render_json, render_text
     from grader.tournament.contest import hold_tournament, tournament_spec
 
     spec = tournament_spec(assignment)
+    gc.freeze()
+    gc.enable()
     if out:
         _check_output(out, entries)
     with _progress() as progress:

@@ -7,7 +7,7 @@ import msgspec
 
 from grader.reports.spreadsheet import text_cell
 from grader.reports.text import one_line, printable
-from grader.tournament.results import Leaderboard, Standing
+from grader.tournament.results import Leaderboard, Standing, WordList
 
 _COLUMNS = ("rank", "name", "score", "totalerr", "bytes", "runs", "status")
 _UNSEEN_COLUMNS = ("rank", "score", "totalerr")
@@ -36,11 +36,7 @@ def render_csv(board: Leaderboard) -> str:
 
 
 def render_text(board: Leaderboard) -> str:
-    words = board.words
-    lines = [
-        f"{board.title}: {words.size:,} words of {one_line(words.name)}, seed {board.seed}",
-        "",
-    ]
+    lines = [f"{board.title}: {_describe(board.words)}, seed {board.seed}", ""]
     lines += _table(
         ("Rank", "Entry", "Solved", "Misses", "Bytes", "Status"),
         [
@@ -49,10 +45,9 @@ def render_text(board: Leaderboard) -> str:
         ],
     )
     if board.unseen_words:
-        words = board.unseen_words
         placed = [(entry.unseen, entry.name) for entry in board.entries if entry.unseen]
         placed.sort(key=lambda pair: pair[0].rank)
-        lines += ["", f"Unseen: {words.size:,} words of {one_line(words.name)}", ""]
+        lines += ["", f"Unseen: {_describe(board.unseen_words)}", ""]
         lines += _table(
             ("Rank", "Entry", "Solved", "Misses"),
             [_cells(place.rank, name, place.score, place.totalerr) for place, name in placed],
@@ -64,6 +59,10 @@ def render_text(board: Leaderboard) -> str:
     ]
     notes += map(one_line, board.notes)
     return "\n".join([*lines, "", *notes] if notes else lines) + "\n"
+
+
+def _describe(words: WordList) -> str:
+    return f"{words.size:,} {'word' if words.size == 1 else 'words'} of {one_line(words.name)}"
 
 
 def _cells(

@@ -15,7 +15,7 @@ from grader.spec.model import Spec
 from grader.tournament.intake import Entrant, read_entrants
 from grader.tournament.results import Leaderboard, WordList
 from grader.tournament.runs import Outcome, Run, play_runs, tournament_of
-from grader.tournament.tally import HARDEST_SHOWN, Record, hardest_words, standings
+from grader.tournament.tally import Record, hardest_words, standings
 from grader.version import VERSION
 
 
@@ -86,7 +86,7 @@ def hold_tournament(
         [run for one in entrants for run in plan(one, every if one.declared_random else every[:1])]
     )
     play([run for one in entrants if records[one.name].chance for run in plan(one, every[1:])])
-    hardest = hardest_words(list(records.values()), lists[False])
+    hardest, unsolved = hardest_words(list(records.values()), lists[False])
     return Leaderboard(
         assignment=spec.name,
         title=spec.title,
@@ -94,8 +94,8 @@ def hold_tournament(
         words=_describe(words, lists[False]),
         unseen_words=_describe(unseen, lists[True]) if unseen else None,
         entries=standings(list(records.values())),
-        hardest=tuple(hardest[:HARDEST_SHOWN]),
-        unsolved=sum(not word.solved for word in hardest),
+        hardest=hardest,
+        unsolved=unsolved,
         notes=(*notes, *_list_notes(lists[False], lists.get(True, ()))),
         protections=min(protections, key=len, default=()),
         grader_version=VERSION,

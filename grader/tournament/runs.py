@@ -116,7 +116,8 @@ def _chance(spec: Spec, table: Table, entry: Entry, match: Match, began: float) 
         time.sleep(max(0.0, began + _CLOCK_TICK - time.monotonic()))
     else:
         games = games[: tournament_of(spec).replayed_words]
-    again = table.play([game.word for game in games], run=tournament_of(spec).random_runs)
+    words = [game.word for game in games]
+    again = table.play(words, run=tournament_of(spec).random_runs, look=False)
     return _first_difference(games, again.games)
 
 

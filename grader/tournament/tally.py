@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from heapq import nsmallest
 
 from grader.grading.referee.match import Game, Mistake
 from grader.tournament.intake import Entrant
 from grader.tournament.results import OK, HardWord, Placing, Standing
 from grader.tournament.runs import Outcome, Run
 
-HARDEST_SHOWN = 24
+_HARDEST_SHOWN = 24
 
 
 @dataclass
@@ -66,26 +67,31 @@ def standings(records: Sequence[Record]) -> tuple[Standing, ...]:
     return (*sorted(scored, key=lambda standing: standing.rank or 0), *barred)
 
 
-def hardest_words(records: Sequence[Record], words: Sequence[str]) -> list[HardWord]:
-    """Every word, hardest first. Each entry weighs the same, however many runs it had."""
+def hardest_words(
+    records: Sequence[Record], words: Sequence[str]
+) -> tuple[tuple[HardWord, ...], int]:
+    """The hardest words, and how many beat every entry. Entries weigh the same, however run."""
     totals = [record.main for record in records if not record.barred]
+    if not totals:
+        return (), 0
     copies = Counter(words)
     wins, misses = dict.fromkeys(copies, 0.0), dict.fromkeys(copies, 0.0)
     for total in totals:
-        for word in copies:
-            wins[word] += total.wins[word] / total.runs
-            misses[word] += total.misses[word] / total.runs
-    found = [
+        for word, count in copies.items():
+            plays = total.runs * count
+            wins[word] += total.wins[word] / plays
+            misses[word] += total.misses[word] / plays
+    # Of the words that beat everyone, the longest are the most surprising.
+    order = nsmallest(_HARDEST_SHOWN, ((wins[w], -misses[w], -len(w), w) for w in copies))
+    hardest = tuple(
         HardWord(
             word=word,
-            solved=round(wins[word] / count / len(totals), 4),
-            misses=round(misses[word] / count / len(totals), 2),
+            solved=round(wins[word] / len(totals), 4),
+            misses=round(misses[word] / len(totals), 2),
         )
-        for word, count in copies.items()
-        if totals
-    ]
-    # Of the words that beat everyone, the longest are the most surprising.
-    return sorted(found, key=lambda hard: (hard.solved, -hard.misses, -len(hard.word), hard.word))
+        for *_, word in order
+    )
+    return hardest, list(wins.values()).count(0)
 
 
 def _place(totals: Sequence[Totals]) -> list[Placing]:

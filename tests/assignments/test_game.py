@@ -166,3 +166,22 @@ def test_only_the_solver_itself_can_turn_buffering_off(run_game, handout, monkey
     assert "does it flush" in done.stderr
     done = run_game("--show", "bad", "solver.py", solver="#!/usr/bin/python -u\n" + unflushed)
     assert done.stderr == "score is 1, totalerr is 1\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Word,Rank\nthe,1\nend,2", "word\tshare\nthe\t0.5%\nend\t5e-3", "1) the\n2) end"],
+)
+def test_a_table_gives_its_words(game, text):
+    assert game.read_words(text.encode()) == ["the", "end"]
+
+
+def test_two_words_are_no_heading_without_a_table(game):
+    with pytest.raises(ValueError, match="line 1"):
+        game.read_words(b"ice cream\nend")
+
+
+def test_a_solver_that_cannot_start_is_explained(run_game):
+    done = run_game("python solver.py")
+    assert done.returncode == 2
+    assert "cannot start 'python solver.py'" in done.stderr

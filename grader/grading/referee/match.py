@@ -83,27 +83,30 @@ class Table:
         self._spec = spec
         self._runner = runner
         self._limits = limits
-        self._look = True
         self.runner_name = runner.name
         self.protections = runner.protections
 
-    def play(self, words: Sequence[str], *, run: int, enough: int | None = None) -> Match:
-        """Each `run` has its own hash seed, as separate starts of a program would."""
+    def play(
+        self, words: Sequence[str], *, run: int, enough: int | None = None, look: bool = True
+    ) -> Match:
+        """Each `run` has its own hash seed, as separate starts of a program would.
+
+        To `look` is to wait, now and then, for lines that nobody asked for.
+        """
         launch = Launch(limits=self._limits, seed=run, cold=True)
         reply_seconds = referee_of(self._spec).reply_seconds
 
         def start() -> Link:
             process = self._runner.start_piped(launch)
             return started.enter_context(
-                closing(Link(process, self._limits, reply_seconds, look=self._look))
+                closing(Link(process, self._limits, reply_seconds, look=look))
             )
 
         try:
             with ExitStack() as started:
                 played = _helper(self._spec, "play")(words, start, enough)
         except LookedTooLong:
-            self._look = False
-            return self.play(words, run=run, enough=enough)
+            return self.play(words, run=run, enough=enough, look=False)
         except ResourceUsed as error:
             raise Barred(_resource_mistake(str(error))) from None
         try:
