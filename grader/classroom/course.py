@@ -223,6 +223,11 @@ def _class_notices(
         yield f"Read as sections, each with its own students: {listed(download.sections)}."
     if download.strays:
         yield f"Files that belong to no student: {listed(download.strays)}."
+    unmatched = any(
+        standing.student.doubts and not standing.student.person for standing in standings
+    )
+    if unmatched and any(standing.status == "missing" for standing in standings):
+        yield "Some who seem to have handed in nothing may own a hand-in that is unmatched."
     if left := [record.label for record in gone.values() if record.work]:
         yield f"Graded last time, but not in this download: {listed(left)}."
     if sheet.everyone.late_penalty or sheet.everyone.due:

@@ -74,6 +74,7 @@ class MarksSheet:
         self.notices: list[str] = []
         if self._table.column("student", "key") is None:
             raise GraderError(f"{FILE_NAME} has lost its header, the row with `student` and `key`.")
+        self._check_delimiter()
         self._class_row = self._find_class_row()
         self._mark_columns = self._find_mark_columns()
         self._columns = {name: self._column(name) for name in ("student", *_COLUMNS)}
@@ -107,6 +108,17 @@ class MarksSheet:
         for row in (self._table.header, *self._table.rows):
             self._table.set(row, width, heading if row is self._table.header else "")
         return width
+
+    def _check_delimiter(self) -> None:
+        """A spreadsheet that expects another delimiter puts what is typed after the whole row."""
+        key = self._column("key")
+        for row in self._table.rows:
+            if re.match(r"(?:k[0-9a-f]{12}|format-\d)[,;\t]", row[key]):
+                raise self._table.error(
+                    row,
+                    "the spreadsheet opened each row as one cell, so your entries are not in their "
+                    "columns. Use Data, Text to Columns, move them into place and save again.",
+                )
 
     def _find_class_row(self) -> Row:
         student, key = self._column("student"), self._column("key")

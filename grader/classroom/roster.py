@@ -80,7 +80,9 @@ def parse_roster(name: str, data: bytes) -> Roster:
             f"{name} has no header that says who is who. Give it a first row with at least one "
             "of: name, first name, last name, id, username, email."
         )
-    submitted = table.column("last modified (submission)", "zuletzt geändert (abgabe)", "submitted")
+    submitted = table.column("last modified (submission)", "submitted")
+    if submitted is None and platform == "Moodle":
+        submitted = _submitted_column(table)
     people = []
     for row in rows:
         person = Person(
@@ -131,6 +133,12 @@ def _participant_column(table: Table) -> int | None:
             if word == "participant" or (dated and len(word) > 2 and len(table.header.raw) > 5):
                 return column
     return None
+
+
+def _submitted_column(table: Table) -> int | None:
+    """In any language, the first of Moodle's two headings "Last modified (...)"."""
+    starts = [cell.partition("(")[0] if "(" in cell else "" for cell in table.header.cells()]
+    return next((at for at, start in enumerate(starts) if start and starts.count(start) == 2), None)
 
 
 def _first_column(table: Table) -> int:

@@ -11,7 +11,7 @@ from grader.classroom.intake.attempts import Work
 from grader.classroom.late import Lateness, first_stated, judge_lateness
 from grader.classroom.marks import MarksSheet
 from grader.classroom.students import Student
-from grader.grading.results import Result
+from grader.grading.results import Fault, Result
 from grader.spec.model import Spec
 
 _CAUSE_CHARACTERS = 240
@@ -160,9 +160,15 @@ def _diagnose(
     if absent:
         attention.append(f"Not found: {', '.join(absent)}. Received: {received.work.contents}.")
     elif outcome.max_score and not outcome.score:
-        causes = (fault.message for rule in outcome.rules for fault in rule.faults)
-        attention.append(f"Scored nothing. {next(causes, '')[:_CAUSE_CHARACTERS]}".strip())
+        faults = (fault for rule in outcome.rules for fault in rule.faults)
+        attention.append(f"Scored nothing. {next(map(_cause, faults), '')}".strip())
     return "graded" if outcome.graded_files else "no program", attention
+
+
+def _cause(fault: Fault) -> str:
+    """On one line, and clear without the transcript."""
+    expected = f' Expected "{fault.expected}".' if fault.expected and not fault.hidden else ""
+    return " ".join((fault.message + expected).split())[:_CAUSE_CHARACTERS]
 
 
 def _record(

@@ -15,6 +15,10 @@ from grader.errors import GraderError
 TABLE_MB = 20
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 30
+# Letters that Unicode does not split into a base and an accent.
+_PLAIN_LETTERS = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "\u0131": "i", "æ": "ae", "œ": "oe", "þ": "th"}
+)
 _BOMS = (
     (codecs.BOM_UTF8, "utf-8"),
     (codecs.BOM_UTF32_LE, "utf-32-le"),
@@ -87,7 +91,8 @@ class Table(Struct, kw_only=True):
 
 def fold(text: str) -> str:
     """Letters and digits only, without case or accents."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
+    plain = unicodedata.normalize("NFKD", text).casefold().translate(_PLAIN_LETTERS)
+    return "".join(filter(str.isalnum, plain))
 
 
 def read_number(text: str) -> float | None:

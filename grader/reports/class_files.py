@@ -6,6 +6,7 @@ import sys
 import zipfile
 from collections import Counter
 from collections.abc import Mapping
+from itertools import count
 from pathlib import Path
 
 from msgspec import json
@@ -29,18 +30,37 @@ _NAME_BYTES = 120
 
 def write_class_files(graded: GradedClass, out: Path) -> None:
     pages = _page_paths(graded.standings)
-    write_file(out / "grades.csv", render_grades(graded, pages).encode())
+    _write_table(graded, out / "grades.csv", render_grades(graded, pages).encode())
     if upload := graded.upload:
         earlier = (graded.book.setting("upload name") or b"").decode()
         if earlier not in ("", upload.file_name):
             (out / Path(earlier).name).unlink(missing_ok=True)
-        write_file(out / upload.file_name, upload.data)
+        _write_table(graded, out / upload.file_name, upload.data)
         graded.book.keep({"upload name": upload.file_name.encode()})
     _write_pages(graded, pages, out)
     _write_feedback_zip(graded.standings, pages, out)
     if any(rule.manual for rule in graded.rubric):
         write_file(out / "marking.html", render_marking_page(graded, pages).encode())
     write_file(out / "index.html", render_class_page(graded, pages).encode())
+
+
+def _write_table(graded: GradedClass, path: Path, data: bytes) -> None:
+    """Marks typed into the wrong table must not vanish: an edited one is kept beside the new."""
+    setting = f"digests of {path.name}"
+    old = path.read_bytes() if path.is_file() else data
+    digests = [hashlib.sha256(version).hexdigest().encode() for version in (old, data)]
+    ours = graded.book.setting(setting)
+    if ours and old != data and digests[0] not in ours.split():
+        copies = (path.with_stem(f"{path.stem}-edited-{number}") for number in count(1))
+        copy = next(copy for copy in copies if not copy.exists())
+        write_file(copy, old)
+        graded.notices.append(
+            f"{path.name} was edited, but only marks.csv is read. Your version is now {copy.name}."
+        )
+    # Both count as ours until the new one is in place, in case the run is killed.
+    graded.book.keep({setting: b" ".join(digests)})
+    write_file(path, data)
+    graded.book.keep({setting: digests[1]})
 
 
 def _page_paths(standings: list[Standing]) -> dict[str, str]:

@@ -15,6 +15,7 @@ from grader.reports.html import render_page
 
 _MISTAKES_SHOWN = 10
 _MISTAKES_FOR_A_RULE = 3
+_NO_POINTS = "Programs that scored nothing"
 _BANDS = (*(f"{start}" for start in range(0, 100, 10)), "100")
 
 
@@ -87,8 +88,11 @@ def _mistakes(graded: GradedClass) -> list[_Mistake]:
             continue
         for rule in graded.book.graded(standing.digest).result.rules:
             for fault in rule.faults if rule.status == "failed" else ():
-                fresh = _Mistake(titles.get(rule.id, rule.title), fault, standing, [])
-                mistake = found.setdefault((rule.id, fault.kind), fresh)
+                # A program that never got going is charged to whichever rule came first.
+                title = titles.get(rule.id, rule.title) if standing.automatic else _NO_POINTS
+                mistake = found.setdefault(
+                    (title, fault.kind), _Mistake(title, fault, standing, [])
+                )
                 if index not in mistake.students[-1:]:
                     mistake.students.append(index)
                 if _awkwardness(fault) < _awkwardness(mistake.example):

@@ -282,3 +282,18 @@ def test_names_stay_text(run, make_download, out, read_csv):
     assert "'=1+1" in read_csv(out / "marks.csv")
     assert len({row["feedback"].lower() for row in rows.values()}) == len(names)
     assert all((out / row["feedback"]).is_file() for row in rows.values())
+
+
+def test_an_edited_table_is_kept_and_doubtful_absences_are_said(run, out, make_download, tmp_path):
+    source = make_download({"ada/double.py": "", "bo/notes.txt": ""})
+    (tmp_path / "roster.csv").write_text("username\nada\ncy\n")
+    summary = run(source, roster=tmp_path / "roster.csv")
+    assert "may own a hand-in" in summary
+    assert 'Expected "Number:' in summary
+    assert "<b>Programs that scored nothing</b>" in (out / "index.html").read_text("utf-8")
+    written = (out / "grades.csv").read_bytes()
+    (out / "grades.csv").write_bytes(written + b"ada,10\r\n")
+    assert "grades.csv was edited" in run(source)
+    assert (out / "grades-edited-1.csv").read_bytes() == written + b"ada,10\r\n"
+    assert (out / "grades.csv").read_bytes() == written
+    assert "was edited" not in run(source)

@@ -32,6 +32,11 @@ def test_sections_are_pooled_and_namesakes_kept_apart(form, make_download, recei
     assert strays == ["list.csv"]
 
 
+def test_small_sections_go_by_their_names(make_download, receive):
+    names = ("Section A/ada", "Section A/bo", "Section B/ada")
+    assert len(receive(make_download({f"{name}/double.py": "" for name in names}))[0]) == 3
+
+
 def test_sections_may_be_downloads(make_download, receive):
     names = ("A/ada_1_901_", "A/bo_2_902_", "B/cy_3_903_")
     assert set(receive(make_download({f"{n}double.py": n for n in names}))[0]) == {"1", "2", "3"}

@@ -96,3 +96,9 @@ def test_days_late(handed_in, own, days):
     everyone = Entries(due=read_deadline("2026-10-31 America/New_York"), late_penalty=10)
     lateness = judge_lateness(read_platform_time(handed_in), True, Entries(**own), everyone)
     assert lateness.days == days
+
+
+def test_marks_typed_beside_an_unsplit_row_are_not_lost():
+    data = b"student,mark: style,key;\n(everyone),,format-1;\nAda,,k0123456789ab;2\n"
+    with pytest.raises(GraderError, match="each row as one cell"):
+        MarksSheet(data, {"style": 2}, 8, {})

@@ -99,3 +99,18 @@ def test_entries_for_nobody_are_reported_and_kept():
     _, notices, sheet = enrol(["ada"], "student,comment\nGone,Well done")
     assert "line 2: the entries for Gone" in notices[0]
     assert "Gone,Well done" in sheet
+
+
+def test_letters_with_strokes_match_their_plain_spelling():
+    roster = parse_roster("roster.csv", b"name\nSoren Lukasz\n")
+    sender = Sender(platform="Brightspace", id="1", name="Søren Łukasz")
+    assert Matcher(roster).find(sender).person.name == "Soren Lukasz"
+
+
+def test_moodle_gives_the_time_of_handing_in_in_other_languages():
+    worksheet = (
+        "Identifiant;Nom complet;Note;Note maximale;Modifié (travail remis);Modifié (note)\n"
+        "Participant731;Ada Okafor;;20;lundi 5 octobre 2026, 21:14;mardi 6 octobre 2026, 09:00\n"
+    )
+    [person] = parse_roster("notes.csv", worksheet.encode()).people
+    assert (person.handed_in.day, person.handed_in.hour) == (5, 21)

@@ -148,9 +148,8 @@ def merge_sections(entries: list[Entry], wanted: Sequence[str]) -> tuple[list[En
     # A student's own subfolders are few, and have names that recur: src, old, v2.
     if not (
         2 * sum(len(ids) > 1 for ids in members.values()) >= len(members) > 1
-        and 3 * len(set(everyone)) > 2 * len(everyone)
         and (
-            len(everyone) >= _SURELY_A_CLASS
+            (len(everyone) >= _SURELY_A_CLASS and 3 * len(set(everyone)) > 2 * len(everyone))
             or all(_SECTION_NAME.search(top) for top in members)
             or all(_is_named_by_platform(inside[top]) for top in members)
         )
