@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from grader.errors import GraderError
-from grader.grading.submission import Files, resembles
+from grader.grading.submission import Files, file_names, resembles
 from grader.spec.catalog import builtin_names, find_spec
 from grader.spec.model import Spec
 
@@ -15,7 +15,10 @@ def infer_spec(path: Path, files: Files) -> Spec:
     specs = [find_spec(name) for name in names]
     handed_in = [path.name] if path.is_file() else list(files)
     likeness = {
-        spec.name: max((resembles(name, spec.file) for name in handed_in), default=0)
+        spec.name: max(
+            (resembles(name, wanted) for name in handed_in for wanted in file_names(spec)),
+            default=0,
+        )
         for spec in specs
         if not spec.parts
     }

@@ -96,11 +96,14 @@ def files_used(main: str, files: Files) -> list[str]:
     return used
 
 
-def _choose_any(spec: Spec, files: Files, whole: Spec) -> str | None:
+def file_names(spec: Spec) -> list[str]:
     """A refereed assignment may also take a program in another language."""
     suffixes = spec.referee.languages if spec.referee else ()
-    names = (spec.file, *(str(PurePosixPath(spec.file).with_suffix(end)) for end in suffixes))
-    return next(filter(None, (_choose(name, files, whole) for name in names)), None)
+    return [spec.file, *(str(PurePosixPath(spec.file).with_suffix(end)) for end in suffixes)]
+
+
+def _choose_any(spec: Spec, files: Files, whole: Spec) -> str | None:
+    return next(filter(None, (_choose(name, files, whole) for name in file_names(spec))), None)
 
 
 def _choose(wanted: str, files: Files, whole: Spec) -> str | None:

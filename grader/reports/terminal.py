@@ -40,7 +40,7 @@ class Writer:
     def result(self, result: Result) -> Iterator[str]:
         total = f"{points(result.score)}/{points(result.max_score)}"
         yield self.paint(f"{one_line(result.title)}: {total}", "bold")
-        yield self.paint(f"{result.runs} runs played, seed {result.seed}", "dim")
+        yield self.paint(f"{result.runs} games played, seed {result.seed}", "dim")
         yield ""
         rules = (*result.rules, *result.manual)
         width = max((len(rule.id) for rule in rules), default=0)

@@ -51,7 +51,7 @@ def judge(spec: Spec, files: Mapping[str, bytes], *, seed: int, options: RunOpti
     result = _result(spec, seed, match, [*mistakes, *match.mistakes], shlex.join(entry.program.run))
     return replace(
         result,
-        notes=_notes(spec, entry, match, len(words)),
+        notes=_notes(entry, match, len(words)),
         graded_files={spec.file: entry.handed_in},
         runner=runner,
         protections=protections,
@@ -135,9 +135,9 @@ def _fault(mistake: Mistake, command: str) -> Fault:
     )
 
 
-def _notes(spec: Spec, entry: Entry, match: Match, word_count: int) -> tuple[str, ...]:
+def _notes(entry: Entry, match: Match, word_count: int) -> tuple[str, ...]:
     notes = []
-    if entry.handed_in != spec.file:
+    if entry.handed_in != entry.file:
         notes.append(f"{entry.handed_in} was graded as {entry.file}.")
     if match.played and len(match.games) < word_count:
         notes.append(
