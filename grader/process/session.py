@@ -32,6 +32,8 @@ class Dialogue(Running):
         self._room = self._most_output
         self._output = bytearray()
         self._announced = False
+        # Whether it was seen to wait for input, with a timeout, since it last printed.
+        self._listened = False
         self._echo = b""
         self._lines_typed = 0
 
@@ -43,7 +45,7 @@ class Dialogue(Running):
         child = self._child
         echoes = child.echoes() or (not self._python and child.edits_lines())
         self._echo = typed if echoes else b""
-        self._announced = False
+        self._announced = self._listened = False
         self._lines_typed += 1
         os.truncate(folders.tally_of(self._folder), self._lines_typed)
         child.transmit(typed)
@@ -69,6 +71,7 @@ class Dialogue(Running):
     def _gather(self, seconds: float) -> bool:
         data = self._child.receive(seconds)
         self._output += data
+        self._listened &= not data
         if data and not self._inspector and MARK in self._output:
             self._output = self._output.replace(MARK, b"")
             self._announced = True
@@ -76,7 +79,9 @@ class Dialogue(Running):
 
     def _is_waiting(self, prompts: Sequence[str]) -> bool:
         if self._inspector:
-            return self._inspector.waiting() == "blocked"
+            wait = self._inspector.waiting()
+            self._listened |= wait == "timed"
+            return wait == "blocked"
         if self._python:
             return self._announced
         shown = re.sub(_ESCAPE, "", self._text(self._output[-4096:]))
@@ -87,7 +92,8 @@ class Dialogue(Running):
     def _may_be_waiting(self) -> bool:
         """Whether a program that was idle for the whole limit gets the benefit of the doubt."""
         if self._inspector:
-            return self._inspector.waiting() is not None
+            # One look is not enough: a program that polls may be awake at that moment.
+            return self._listened or self._inspector.waiting() is not None
         return not self._python and bool(self._output)
 
     def _end_turn(self, limit: Limit | None) -> Turn:
