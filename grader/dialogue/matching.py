@@ -1,7 +1,6 @@
 """The ways in which the output at one place could be read as one `say` or `ask`."""
 
-import re
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Set
 from itertools import chain
 from typing import NamedTuple
 
@@ -35,7 +34,6 @@ COSTS = {
 _DISTANCE_COST = 3.0
 # After a long preamble, a reworded line is looked for only this near the end of the turn.
 _LAST_LINES = 24
-_PAUSE = re.compile(r"\b(press|hit)\b.*\b(enter|return|key)\b", re.IGNORECASE)
 
 
 class Match(NamedTuple):
@@ -139,13 +137,11 @@ class Matcher:
             cost=match.cost + COSTS[Kind.EXTRA] * len(extras), seen=(*extras, *match.seen)
         )
 
-    def pause(self, place: int, at: int, *, may_be_blank: bool) -> Match | None:
-        """A `Press Enter` that the spec does not have."""
+    def pause(self, place: int, at: int, is_aside: Callable[[str], bool]) -> Match | None:
+        """A prompt that the spec does not have, such as `Press Enter`."""
         start = max(at, self.text.rstrip("\n ").rfind("\n") + 1)
         prompt = self.text[start:]
-        if not (_PAUSE.search(prompt) or (may_be_blank and not prompt.strip())):
-            return None
-        if self.flow.owners(prompt):
+        if not is_aside(prompt) or self.flow.owners(prompt):
             return None
         extras = self.extras(place, at, start)
         seen = self.observe(Kind.PAUSE, place, "", start, None, prompt)

@@ -6,6 +6,7 @@ best are kept, and equal ones are merged after every turn.
 
 from typing import NamedTuple
 
+from grader.dialogue.asides import reply_to_aside
 from grader.dialogue.flow import Flow, Line, Variables
 from grader.dialogue.moves import Mover
 from grader.dialogue.observations import FAULTS, Kind, Observation
@@ -68,7 +69,7 @@ class Player:
         self.effort += search.detours
         self._next = paths[0].next or Next.ABANDON
         self.worlds = self._merge([path for path in paths if path.next is self._next], ending)
-        self._pauses = self._pauses + 1 if self._next is Next.PRESS_ENTER else 0
+        self._pauses = self._pauses + 1 if self._next is Next.ANSWER_ASIDE else 0
         if self._pauses > _MAX_PAUSES_IN_A_ROW:
             self.stop(Kind.WRONG_PROMPT, len(text))
         elif self.worlds[0].departures > _MAX_DEPARTURES or self._is_hopeless():
@@ -77,8 +78,8 @@ class Player:
     def reply(self, typed: str | None = None) -> str | None:
         """The line to type, or None when play cannot go on. `typed` overrides the choice."""
         self.turn += 1
-        if self._next is Next.PRESS_ENTER:
-            return ""
+        if self._next is Next.ANSWER_ASIDE:
+            return reply_to_aside(self.observations[-1].actual or "")
         place = self.worlds[0].place
         self.worlds = [world for world in self.worlds if world.place == place]
         line = self._flow.code[place]

@@ -6,10 +6,11 @@ followed down the wrong branch for the price of one fault, as a teacher carries 
 
 import heapq
 import itertools
-from collections.abc import Set
+from collections.abc import Callable, Set
 from enum import Enum
 from typing import NamedTuple
 
+from grader.dialogue.asides import is_greeting, is_pause
 from grader.dialogue.flow import (
     MAX_STEPS_A_TURN,
     End,
@@ -48,7 +49,7 @@ class Next(Enum):
     """What the grader does after the turn."""
 
     REPLY = "reply"
-    PRESS_ENTER = "press enter"
+    ANSWER_ASIDE = "answer aside"
     FINISH = "finish"
     ABANDON = "abandon"
 
@@ -224,7 +225,8 @@ class Search:
         if extra is not None and (path.at < matcher.prompt_start or self._ending is Ending.STOPPED):
             self._push(_extend(path, matcher.skip(path.place, line, path.at)))
         else:
-            self._offer_pause(path, may_be_blank=False)
+            # Where an `ask` is due, a greeting is likelier to be that prompt in other words.
+            self._offer_pause(path, lambda prompt: is_pause(prompt) or is_greeting(prompt))
         if not has_skipped:
             kind = Kind.MISSING if extra is None else Kind.WRONG_LINE
             self._finish(path, kind, line.rule, _expected(line, path), _GIVE_UP, Next.ABANDON)
@@ -232,7 +234,7 @@ class Search:
     def _ask(self, path: Path, line: Line) -> None:
         if self._ending is Ending.WAITING:
             match = self._matcher.ask(path.place, line, path.variables, path.at, path.seen)
-            pauses = match.cost and self._offer_pause(path, may_be_blank=False)
+            pauses = match.cost and self._offer_pause(path, is_pause)
             if not pauses and (not path.on_trial or self._bears_out(line, match)):
                 self._push(_extend(path, match)._replace(next=Next.REPLY))
         elif self._ending is Ending.STOPPED:
@@ -250,7 +252,7 @@ class Search:
             ended = Observation(Kind.EXACT, path.place, end.rule, matcher.turn, path.at)
             match = Match(self._cost_of_rest(path), path.at, {}, (*extras, ended))
             self._push(_extend(path, match)._replace(next=Next.FINISH))
-        elif not self._offer_pause(path, may_be_blank=True):
+        elif not self._offer_pause(path, lambda prompt: is_pause(prompt) or not prompt.strip()):
             cost = COSTS[Kind.NOT_ENDED] + self._cost_of_rest(path)
             self._finish(path, Kind.NOT_ENDED, end.rule, None, cost, Next.FINISH)
 
@@ -267,12 +269,12 @@ class Search:
         one = match.seen[-1]
         return one.kind is Kind.REWORDED and line not in self._flow.owners(one.actual or "")
 
-    def _offer_pause(self, path: Path, *, may_be_blank: bool) -> bool:
+    def _offer_pause(self, path: Path, is_aside: Callable[[str], bool]) -> bool:
         if self._ending is not Ending.WAITING:
             return False
-        pause = self._matcher.pause(path.place, path.at, may_be_blank=may_be_blank)
+        pause = self._matcher.pause(path.place, path.at, is_aside)
         if pause:
-            self._push(_extend(path, pause)._replace(next=Next.PRESS_ENTER))
+            self._push(_extend(path, pause)._replace(next=Next.ANSWER_ASIDE))
         return pause is not None
 
     def _is_stopped_here(self, path: Path, line: Line) -> bool:

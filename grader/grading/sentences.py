@@ -31,7 +31,7 @@ _LIMITS = {
 _PLAIN = {
     Kind.REWORDED: "This line is worded differently from the handout.",
     Kind.MOVED: "This line is printed, but not in its place.",
-    Kind.PAUSE: "Your program waits for Enter here, and the handout has no such pause.",
+    Kind.PAUSE: "Your program waits for input here, and the handout has no such prompt.",
     Kind.WRONG_VALUE: "This line does not show what it should.",
     Kind.WRONG_LINE: "This is not the line that should come here.",
     Kind.WRONG_TURN: "This is not what should happen next.",

@@ -31,6 +31,20 @@ SLIPS = {
         *("        if self.is_won():", "        self.show_status()\n        if self.is_won():"),
     ),
     "a pause": ("hangman", '    again = "y"', '    again = "y"; input("Press Enter to start")'),
+    "asks for a name": (
+        "hangman",
+        *('    again = "y"', '    again = "y"; name = input("Hello!\\nWhat is your name? ")'),
+        *('"Sorry you lose"', 'f"Sorry {name}, you lose"'),
+    ),
+    "asks whether to begin": (
+        "hangman",
+        *('    again = "y"', '    again = input("Would you like to play hangman? (y/n) ")'),
+    ),
+    "asks for a name and a yes": (
+        "math_practice",
+        "    quiz(count=",
+        '    assert input("Name: ") and input("Ready? (yes/no) ") == "yes"\n    quiz(count=',
+    ),
     "prompt printed": ("anagrams", 'input("Guess: ")', '(print("Guess: ") or input())'),
     "letters as a list": ("anagrams", '" ".join(random', '"Unscramble: " + str(random'),
     "letters downwards": ("anagrams", '" ".join(', r'"\n".join('),
