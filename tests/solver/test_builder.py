@@ -1,0 +1,59 @@
+import ast
+import itertools
+import re
+
+import pytest
+
+from reference.hangman_solver.builder.__main__ import main, read_words
+
+
+@pytest.fixture
+def builder_extra():
+    for module in ("numba", "zopfli"):
+        pytest.importorskip(module, reason="needs the `solver` extra")
+
+
+@pytest.mark.parametrize("awkward", [False, True])
+def test_a_quick_build_wins_what_it_says(builder_extra, sample, play, tmp_path, capsys, awkward):
+    words = ["a", "i", "zz", "z" * 30, "qwertyuiopasdfghjklzxcvbnm"] if awkward else sample
+    (tmp_path / "words.txt").write_text("\n".join(words))
+    solver = tmp_path / "solver.py"
+    main([str(tmp_path / "words.txt"), str(solver), "--effort", "quick"])
+    claimed = int(re.search(r"wins (\d+) of", capsys.readouterr().out)[1])
+    assert solver.stat().st_size <= 2047
+    assert play(words, solver)[0] == claimed >= 0.8 * len(words)
+
+
+def test_any_bytes_survive_as_source_text(builder_extra):
+    from reference.hangman_solver.builder.packing import Program, solver_file
+
+    pairs = itertools.product(b"\0\n\r'\\07n", range(256))
+    contents = bytes(itertools.chain.from_iterable(pairs)) + b"\\"
+    nodes = ast.walk(ast.parse(solver_file(Program(contents, 0), b"")))
+    assert contents.decode("latin-1") in [n.value for n in nodes if isinstance(n, ast.Constant)]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_lists_are_read_as_people_save_them(tmp_path, encoding):
+    (tmp_path / "words.txt").write_bytes("Pear \r\n\r\napple\r\npear".encode(encoding))
+    assert read_words(tmp_path / "words.txt") == ["apple", "pear"]
+
+
+@pytest.mark.parametrize(
+    ("text", "output", "message"),
+    [
+        (None, "solver.py", "No such file"),
+        ("", "solver.py", "holds 0 words"),
+        ("fine\nit's\n", "solver.py", '"it\'s" is not 1 to 30 letters'),
+        ("a" * 31, "solver.py", "is not 1 to 30 letters"),
+        ("fine\n", "missing/solver.py", "cannot write"),
+        ("fine\n", "words.txt", "would overwrite the word list"),
+    ],
+)
+def test_bad_input_is_refused_with_the_cause(tmp_path, capsys, text, output, message):
+    if text is not None:
+        (tmp_path / "words.txt").write_text(text)
+    with pytest.raises(SystemExit) as stop:
+        main([str(tmp_path / "words.txt"), str(tmp_path / output)])
+    assert stop.value.code == 2
+    assert message in capsys.readouterr().err
