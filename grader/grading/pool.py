@@ -6,6 +6,7 @@ In the standard library's pools, one death fails every job or hangs the pool.
 
 import math
 import os
+import random
 from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import closing, contextmanager, suppress
@@ -27,10 +28,21 @@ def usable_cores() -> int:
     return cores or 1
 
 
+def _cores_to_keep_to(workers: int) -> list[int]:
+    """One core for each worker if they fill the machine, else none.
+
+    A worker and its program take turns. On one core that costs least, and left free they keep
+    queueing behind another worker's. Shuffled, so that small runs do not all crowd the first core.
+    """
+    cores = list(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
+    return random.sample(cores, workers) if len(cores) == workers else []
+
+
 class Pool:
     def __init__(self, setup: Setup, size: int) -> None:
         self._greeting = setup.greeting()
         self._size = size
+        self._free_cores = _cores_to_keep_to(size)
         self._waiting: SimpleQueue[tuple[bytes, Future[Reply]] | None] = SimpleQueue()
         self._threads: dict[Worker, Thread] = {}
 
@@ -40,8 +52,9 @@ class Pool:
     def submit(self, job: bytes) -> Future[Reply]:
         if len(self._threads) < self._size:
             worker = Worker(self._greeting)
+            core = self._free_cores.pop() if self._free_cores else None
             # A daemon, so that a run that is dropped without being closed cannot delay the exit.
-            thread = Thread(target=self._feed, args=(worker,), daemon=True)
+            thread = Thread(target=self._feed, args=(worker, core), daemon=True)
             thread.start()
             self._threads[worker] = thread
         future: Future[Reply] = Future()
@@ -58,7 +71,11 @@ class Pool:
         for thread in self._threads.values():
             thread.join(timeout=5)
 
-    def _feed(self, worker: Worker) -> None:
+    def _feed(self, worker: Worker, core: int | None) -> None:
+        if core is not None:
+            # This binds only the calling thread, and the processes that it starts.
+            with suppress(OSError):
+                os.sched_setaffinity(0, {core})
         with closing(worker):
             for job, future in iter(self._waiting.get, None):
                 try:

@@ -92,6 +92,17 @@ def test_a_containers_quota_caps_the_cores(tmp_path, monkeypatch, quota, cores):
     assert pool.usable_cores() == cores
 
 
+@pytest.mark.skipif(not hasattr(os, "sched_getaffinity"), reason="needs Linux")
+def test_workers_keep_to_a_core_each_only_when_they_fill_the_machine():
+    mine = os.sched_getaffinity(0)
+    workers = dict(out for _, out in start([("cores",)] * 50, workers=len(mine)))
+    assert {len(cores) for cores in workers.values()} == {1}
+    assert len(set(workers.values())) == len(workers)
+    assert os.sched_getaffinity(0) == mine
+    [(_, (_, cores))] = start([("cores",)], workers=len(mine) + 1)
+    assert set(cores) == mine
+
+
 def test_a_failing_or_fatal_job_costs_only_itself(tmp_path):
     flaky = ("die_once", str(tmp_path / "died"))
     squares = [("square", n) for n in range(10)]

@@ -36,6 +36,10 @@ def pid(spec):
     return os.getpid()
 
 
+def cores(spec):
+    return os.getpid(), tuple(os.sched_getaffinity(0))
+
+
 def fail(spec):
     raise ValueError("no good")
 
