@@ -53,7 +53,7 @@ dialogue:
         into: guess
         moves:
           right: answer
-          another: "{other for _, other in deck} - {answer}"
+          another: "{other for _, other in cards} - {answer}"
           part: "{answer[:len(answer) // 2].strip(), answer[1:].strip()}"
           longer: answer + ' and more'
           nothing: "''"

@@ -13,7 +13,7 @@ weights: {right: 1, wrong: 1}
 
 dialogue:
   - {suspect: operands, when: low == high, message: "It happens only when the bounds are equal."}
-  - let: {right: "[]", wrong: "[]", sums: "[]"}
+  - let: {right: "[]", wrong: "[]", sums: "[]", solved: "[]", missed: "[]"}
   - for: n
     in: range(1, count + 1)
     rule: questions
@@ -32,15 +32,21 @@ dialogue:
           wrong: "{a + b + 1, a + b - 1, a + b + 10, -(a + b), a - b} - {a + b}"
       - let: {sums: "sums + [(a, b)]"}
       - if: int(reply) == a + b
-        then: [let: {right: "right + [f'{a} + {b}']"}]
-        else: [let: {wrong: "wrong + [f'{a} + {b}']"}]
+        then: [let: {right: "right + [f'{a} + {b}']", solved: "solved + [(a, b)]"}]
+        else: [let: {wrong: "wrong + [f'{a} + {b}']", missed: "missed + [(a, b, reply)]"}]
   - say: "You Scored {len(right)} Points!"
     rule: score
   - say: "Correct Answers: {', '.join(right)}"
     also: ["Correct Answers:{' ' + ', '.join(right) if right else ''}"]
+    # The right sums, each with its result.
+    slips:
+      - "Correct Answers: {', '.join(f'{x} + {y} = {x + y}' for x, y in solved)}"
     rule: correct_list
   - say: "Incorrect Answers: {', '.join(wrong)}"
     also: ["Incorrect Answers:{' ' + ', '.join(wrong) if wrong else ''}"]
+    slips:
+      - "Incorrect Answers: {', '.join(f'{x} + {y} = {x + y}' for x, y, _ in missed)}"
+      - "Incorrect Answers: {', '.join(f'{x} + {y} = {typed}' for x, y, typed in missed)}"
     rule: incorrect_list
 ending: ending
 
