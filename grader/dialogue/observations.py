@@ -20,6 +20,8 @@ class Kind(Enum):
     EXTRA = "extra_line"
     MOVED = "moved_line"
     PAUSE = "extra_prompt"
+    # A line is left out only when it would show no value, as with an empty list.
+    OMITTED = "omitted_label"
 
     WRONG_VALUE = "wrong_value"
     WRONG_LINE = "wrong_line"
@@ -35,7 +37,7 @@ class Kind(Enum):
     STOPPED = "stopped"
 
 
-SLIPS = frozenset({Kind.COSMETIC, Kind.REWORDED, Kind.EXTRA, Kind.MOVED, Kind.PAUSE})
+SLIPS = frozenset({Kind.COSMETIC, Kind.REWORDED, Kind.EXTRA, Kind.MOVED, Kind.PAUSE, Kind.OMITTED})
 FAULTS = frozenset(Kind) - SLIPS - {Kind.EXACT, Kind.SUSPICION, Kind.CHOICE}
 # The step's own values were right, whatever the wording.
 HOLDS = frozenset({Kind.EXACT, Kind.COSMETIC, Kind.REWORDED, Kind.MOVED})

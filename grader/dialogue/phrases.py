@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from grader.dialogue.observations import Kind
 from grader.dialogue.tokens import Tokens, essence, is_number, is_value_like, squeezed, tokens
 from grader.spec.steps import Ask, Say
+from grader.spec.templates import Template
 
 # Longer text is nobody's attempt at one line, and comparing it would be slow.
 _MAX_TOKENS = 400
@@ -32,8 +33,8 @@ class Expected(NamedTuple):
 
     text: str
     also: tuple[str, ...]
-    slips: tuple[str, ...]
     values: tuple[Value, ...]
+    slips: tuple["Expected", ...] = ()
 
 
 class Likeness(NamedTuple):
@@ -77,20 +78,23 @@ class Phrase:
         return spaced.endswith(last, at)
 
     def expect(self, variables: Mapping[str, Any]) -> Expected:
+        slips = self.step.slips if isinstance(self.step, Say) else ()
+        return Expected(
+            self.template(variables),
+            tuple(form(variables) for form in self.step.also),
+            self._values(self.template, variables),
+            tuple(Expected(form(variables), (), self._values(form, variables)) for form in slips),
+        )
+
+    def _values(self, form: Template, variables: Mapping[str, Any]) -> tuple[Value, ...]:
         values = []
-        for hole in self.template.holes:
+        for hole in form.holes:
             value = hole.expr(variables)
             text = hole.show(value)
             joined = ".join(" in hole.expr.source or "_" in text
             is_sequence = joined or isinstance(value, list | tuple | set | dict)
             values.append(Value(text, hole.expr.source in self.step.optional, is_sequence))
-        slips = self.step.slips if isinstance(self.step, Say) else ()
-        return Expected(
-            self.template(variables),
-            tuple(form(variables) for form in self.step.also),
-            tuple(form(variables) for form in slips),
-            tuple(values),
-        )
+        return tuple(values)
 
 
 @lru_cache(maxsize=16384)
@@ -103,7 +107,7 @@ def compare(phrase: Phrase, expected: Expected, text: str) -> Likeness:
     # Without tokens there is no essence to share: `---` is not a blank line, nor `***`.
     if same_essence and (tokens(text) or not expected.values):
         return Likeness(Kind.COSMETIC, distance)
-    if squeezed(text) in map(squeezed, (*forms, *expected.slips)):
+    if squeezed(text) in map(squeezed, (*forms, *(slip.text for slip in expected.slips))):
         return Likeness(Kind.COSMETIC, distance)
     if (plain := _THOUSANDS.sub("", text)) != text:
         ungrouped = compare(phrase, expected, plain)
@@ -111,7 +115,13 @@ def compare(phrase: Phrase, expected: Expected, text: str) -> Likeness:
             return Likeness(Kind.COSMETIC, distance) if ungrouped.kind is Kind.EXACT else ungrouped
     if phrase.strict or len(tokens(text)) > _MAX_TOKENS:
         return Likeness(Kind.WRONG_VALUE, distance)
-    return _compare_values(phrase, expected, text, distance)
+    likeness = _compare_values(phrase, expected, text, distance)
+    for slip in expected.slips:
+        # A form with no more tokens, as with `*` for `_`, could match a line that lacks a value.
+        adds_values = len(tokens(slip.text)) > len(tokens(expected.text))
+        if likeness.kind is Kind.WRONG_VALUE and adds_values:
+            likeness = _compare_values(phrase, slip, text, distance)
+    return likeness
 
 
 def _compare_values(phrase: Phrase, expected: Expected, text: str, distance: float) -> Likeness:

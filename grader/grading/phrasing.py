@@ -1,9 +1,10 @@
-"""Finds, over all runs, the reworded lines that are faults of logic after all."""
+"""Finds, over all runs, the slips that are faults of logic after all, and the reverse."""
 
 from collections import Counter, defaultdict
 
-from grader.dialogue.flow import Line
+from grader.dialogue.flow import End, Line
 from grader.dialogue.observations import FAULTS, HOLDS, Kind, Observation
+from grader.dialogue.tokens import tokens
 from grader.grading.play import Played
 from grader.spec.steps import Say
 
@@ -35,6 +36,32 @@ def expose_false_rewordings(games: list[Played]) -> None:
         for phrasing, group in phrasings.items():
             if any(share(rival, phrasing) >= share(line, phrasing) for rival in rivals):
                 _recast(group, Kind.WRONG_LINE)
+
+
+def excuse_omitted_labels(games: list[Played]) -> None:
+    """A line that is left out only when it has no value to show is a slip. Changes it in place."""
+    absences: dict[Line, list[Observation]] = defaultdict(list)
+    shown = set()
+    for game in games:
+        code = game.run.flow.code
+        for one in game.observations:
+            line = code[one.step]
+            if not isinstance(line, Line):
+                continue
+            if one.kind in HOLDS:
+                shown.add(line)
+            elif one.kind is Kind.MISSING or (
+                one.kind is Kind.ENDED and isinstance(code[one.step + 1], End)
+            ):
+                absences[line].append(one)
+    for line, group in absences.items():
+        if line in shown and all(_is_bare_label(line, one) for one in group):
+            _recast(group, Kind.OMITTED)
+
+
+def _is_bare_label(line: Line, one: Observation) -> bool:
+    words = line.phrase.words
+    return bool(words and line.phrase.template.holes) and tokens(one.expected or "") == words
 
 
 def _must_differ(line: Line, other: Line) -> bool:

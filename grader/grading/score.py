@@ -5,7 +5,7 @@ from typing import Any
 from grader.grading.blame import Record, charge_faults, charge_slips
 from grader.grading.canned import is_canned
 from grader.grading.faults import explain
-from grader.grading.phrasing import expose_false_rewordings
+from grader.grading.phrasing import excuse_omitted_labels, expose_false_rewordings
 from grader.grading.play import Played
 from grader.grading.results import Fault, RuleResult, Status
 from grader.grading.sentences import describe_fixed_path, describe_stop
@@ -19,6 +19,7 @@ class Scorer:
         self, spec: Spec, source: Source, games: list[Played], variety: dict[str, list[Variety]]
     ) -> None:
         expose_false_rewordings(games)
+        excuse_omitted_labels(games)
         self._spec = spec
         self._source = source
         self._variety = variety

@@ -32,6 +32,7 @@ _PLAIN = {
     Kind.REWORDED: "This line is worded differently from the handout.",
     Kind.MOVED: "This line is printed, but not in its place.",
     Kind.PAUSE: "Your program waits for input here, and the handout has no such prompt.",
+    Kind.OMITTED: "This line must be printed even when it has nothing to list.",
     Kind.WRONG_VALUE: "This line does not show what it should.",
     Kind.WRONG_LINE: "This is not the line that should come here.",
     Kind.WRONG_TURN: "This is not what should happen next.",

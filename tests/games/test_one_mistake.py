@@ -55,6 +55,20 @@ SLIPS = {
     ),
     "one point": ("math_practice", "Points!", "Point{'s' * (len(correct) != 1)}!"),
     "none for an empty list": ("math_practice", ".join(correct))", '.join(correct) or "None")'),
+    "no label for an empty list": (
+        "math_practice",
+        *('print("Correct', 'correct and print("Correct'),
+        *('print("Incorrect', 'incorrect and print("Incorrect'),
+    ),
+    "no list before the first guess": (
+        "hangman",
+        *('print(f"The following', 'self.guessed and print(f"The following'),
+    ),
+    "results in lists with other labels": (
+        "math_practice",
+        *("correct.append(question)", 'correct.append(f"{question} = {left + right}")'),
+        *("Incorrect Answers:", "Wrong:", "Correct Answers:", "Right:"),
+    ),
     "questions numbered": ("flashcards", "print(question)", 'print("Q:", question)'),
     "verdict reworded and joined": (
         "flashcards",
@@ -94,6 +108,11 @@ BUGS = {
         "math_practice",
         'int(input("Answer: "))',
         'input("Answer: ")',
+    ),
+    "a list only when all are wrong": (
+        "incorrect_list",
+        "math_practice",
+        *('print("Incorrect', 'correct or print("Incorrect'),
     ),
     "one question more": ("questions", "math_practice", "count + 1", "count + 2"),
     "signs dropped": (
