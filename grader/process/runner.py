@@ -49,8 +49,6 @@ def _is_own_file(word: str) -> bool:
 class Runner:
     name: str
     protections: tuple[str, ...]
-    # Whether `read_turn` can tell that the program waits only by the prompts that it is given.
-    needs_prompts: bool
 
     def __init__(self, program: Program, options: RunOptions, cleanup: ExitStack) -> None:
         self._program = program
@@ -70,7 +68,6 @@ class Runner:
         self.protections = tuple(f"{what} ({how})" for what, how in self._protection.guards.items())
         self.name = self._choose(options.runner, keeper)
         self._inspects = self.name in ("fork", "terminal")
-        self.needs_prompts = not self._inspects and not self._is_python
         self._imported = python.imported_names(program.files)
         self._libraries = python.libraries_for(self._imported) if program.libraries else []
         self._bytecode = python.bytecode_cache(program.files, self._imported)

@@ -62,8 +62,7 @@ def needs(tool):
 def test_a_dialogue_in_another_language(bench, tool, runner):
     needs(tool)
     with bench.open(PROGRAMS[tool], runner=runner) as opened:
-        assert opened.needs_prompts == (runner != "terminal")
-        turns = bench.converse(opened, ["Ada", "Bo"], prompts=["Name: "] * opened.needs_prompts)
+        turns = bench.converse(opened, ["Ada", "Bo"], prompts=["Name: "] * (runner != "terminal"))
     cursor_moves = "\x1b[1G", "\x1b[0J", "\x1b[7G"
     outputs = [turn.output for turn in turns]
     for code in cursor_moves:
