@@ -47,16 +47,21 @@ def play(words: list[str], start: Callable[[], Any], enough: int | None) -> dict
     if mistake:
         # A solver that is out of step could overlook END for that reason alone.
         match.stop()
-    solver = match.solver = match.solver or start()
-    obeyed = match.finish()
-    unread = solver.unread()
-    mistake = mistake or _left_over(unread)
+    obeyed, unread = _send_end(match, start)
+    if not mistake and (mistake := _left_over(games[0], unread)):
+        obeyed, unread = _send_end(match, start)
     mistakes = [mistake or _advice(games), None if obeyed else _ignored_end(unread[watcher.lead :])]
     return {
         "games": [{**vars(game), "forfeit": str(game.forfeit or "")} for game in games],
         "mistakes": [found for found in mistakes if found],
         "played": any(game.guesses and not game.forfeit for game in games),
     }
+
+
+def _send_end(match: Any, start: Callable[[], Any]) -> tuple[bool, list[str]]:
+    """Whether the solver, or a fresh one if it has stopped, obeys; and the lines left unread."""
+    solver = match.solver = match.solver or start()
+    return match.finish(), solver.unread()
 
 
 def check_example(lines: Iterable[Any]) -> list[str]:
@@ -161,11 +166,13 @@ def _out_of_step(game: Game, extra: list[str]) -> Mistake:
     return _slip(label, message, lines, len(_exchange(game)))
 
 
-def _left_over(lines: list[str]) -> Mistake | None:
+def _left_over(first: Game, lines: list[str]) -> Mistake | None:
     """A solver that fell out of step unwatched still shows by its unread guesses."""
     count = sum(line.strip() in LETTERS for line in lines)
     if count <= len(LETTERS):
         return None
+    if not LETTERS.issuperset(first.guesses):
+        return _out_of_step(first, [])
     message = (
         f"The solver sent {count:,} more guesses than it was asked for. The board that completes "
         f"a word or follows the {rules.MISSES}th miss takes no reply."
