@@ -1,7 +1,8 @@
 """What hangman asks of the source. It is only parsed here, never run.
 
 Each public function takes the syntax trees of the program and of the modules beside it, and returns
-(line, sentence) pairs about the program's own file; line 0 stands for the whole file.
+(line, sentence) pairs about the program's own file; line 0 stands for the whole file. The exception
+is `built_in_words`.
 
 A doubt goes the student's way: a check fails only on a fault that it can point to. A misnamed class
 costs the `class` rule alone, because the other checks judge the class that stands in for it.
@@ -20,6 +21,9 @@ CONSTRUCTORS = ("__init__", "__new__", "__post_init__")
 LIVES_NAME = re.compile("li[fv]e|miss|wrong|mistake|strike|chance|tries|attempt|left", re.I)
 OUR_DICTIONARY = re.compile(r"(\.?[/\\])?(dictionary|words)\.txt")
 WEB_MODULES = {"aiohttp", "http", "httpx", "requests", "urllib", "urllib2", "urllib3"}
+# Each word is followed as a possible secret, so a longer list would be slow to play.
+MOST_BUILT_IN_WORDS = 200
+READS_A_FILE = re.compile("open|read|load|getline|file", re.I)
 NO_CLASS = "There is no class called Hangman"
 
 
@@ -109,16 +113,33 @@ def idiom_evidence(main: ast.Module, others: list[ast.Module]) -> Problems:
 def dictionary_evidence(main: ast.Module, others: list[ast.Module]) -> Problems:
     """Say where the words come from, unless the program names a file that it is given."""
     modules = [main, *others]
-    if any(OUR_DICTIONARY.fullmatch(text) for text, _ in _strings(modules)):
+    if _names_our_dictionary(modules):
         return []
     sources: dict[str, ast.AST] = {}
     for node in _find(modules, ast.AST):
         if source := _word_source(node):
             sources.setdefault(source, node)
+    if not sources and not any(map(READS_A_FILE.search, _names(modules))):
+        return [(0, "The program opens no file. It must read dictionary.txt.")]
     return [
         (_line(node, main), f"The program uses {source}. It must read dictionary.txt.")
         for source, node in sources.items()
     ]
+
+
+def built_in_words(main: ast.Module, others: list[ast.Module]) -> dict[str, list[str]]:
+    """The words that a program without the dictionary might be playing. A few too many is fine."""
+    modules = [main, *others]
+    if _names_our_dictionary(modules):
+        return {}
+    lists = [node for node in _find(modules, ast.expr) if _is_word_list(node)]
+    texts = [word for node in lists for word in _listed(node)] or dict(_strings(modules))
+    words = sorted({text.lower() for text in texts if re.fullmatch("[A-Za-z]{2,30}", text)})
+    return {"words": words} if 0 < len(words) <= MOST_BUILT_IN_WORDS else {}
+
+
+def _names_our_dictionary(modules: list[ast.Module]) -> bool:
+    return any(OUR_DICTIONARY.fullmatch(text) for text, _ in _strings(modules))
 
 
 # Reading a tree
@@ -398,13 +419,15 @@ def _word_source(node: ast.AST) -> str | None:
     return None
 
 
-def _is_word_list(value: ast.expr | None) -> bool:
+def _listed(value: ast.expr | None) -> list[str]:
     match value:
         case ast.List() | ast.Tuple() | ast.Set() | ast.Dict():
-            words = [text for text, _ in _strings([value])]
+            return [text for text, _ in _strings([value])]
         case ast.Call(ast.Attribute(ast.Constant(str(text)), "split" | "splitlines")):
-            words = text.replace(",", " ").split()
-        case _:
-            return False
-    words = [word for word in words if word.lower() not in ("yes", "life", "lives")]
+            return text.replace(",", " ").split()
+    return []
+
+
+def _is_word_list(value: ast.expr | None) -> bool:
+    words = [word for word in _listed(value) if word.lower() not in ("yes", "life", "lives")]
     return sum(len(word) > 2 and word.isalpha() for word in words) >= 2

@@ -43,7 +43,8 @@ def _grade_program(spec: Spec, whole: Spec, files: Files, seed: int, options: Ru
         return _unplayed(spec, seed, f"There is no {spec.file} in what was handed in ({names}).")
     source = Source(spec, found)
     try:
-        result = _play_and_score(spec, found, source, seed, options)
+        result = _play_and_score(Plan(spec, seed), found, source, options)
+        result = _with_own_values(result, spec, found, source, options)
     except BuildError as error:
         message = f"Your program did not build:\n{str(error)[:_MAX_BUILD_OUTPUT].rstrip()}"
         result = _unplayed(spec, seed, "", Fault(message=message, kind="build"))
@@ -60,10 +61,32 @@ def _grade_program(spec: Spec, whole: Spec, files: Files, seed: int, options: Ru
     )
 
 
-def _play_and_score(
-    spec: Spec, found: Found, source: Source, seed: int, options: RunOptions
+def _with_own_values(
+    first: Result, spec: Spec, found: Found, source: Source, options: RunOptions
 ) -> Result:
-    plan = Plan(spec, seed)
+    """Data built into a program breaks one rule. The others are judged again on that data."""
+    failed = {rule.id: rule for rule in first.rules if rule.status == "failed"}
+    own = source.own_values() if failed else None
+    if own is None or own[0].id not in failed:
+        return first
+    broken, values = own
+    # What must turn up over many runs was worked out for the spec's data.
+    rules = tuple(
+        replace(rule, across=()) if broken.id in (rule.id, *rule.follows) else rule
+        for rule in spec.rules
+    )
+    plan = Plan(replace(spec, rules=rules), first.seed, values)
+    second = _play_and_score(plan, found, source, options)
+    scored = tuple(failed[rule.id] if rule.id == broken.id else rule for rule in second.rules)
+    score = _result(spec, first.seed, scored).score
+    if score <= first.score:
+        return first
+    note = f"The rules other than {broken.id} were judged on the data in your program."
+    return replace(second, rules=scored, score=score, notes=(*second.notes, note))
+
+
+def _play_and_score(plan: Plan, found: Found, source: Source, options: RunOptions) -> Result:
+    spec, seed = plan.spec, plan.seed
     with open_table(spec, found, options) as table:
         runs = plan.runs()
         games = list(table.play_all(runs))

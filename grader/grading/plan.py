@@ -16,6 +16,9 @@ from grader.spec.functions import BUILTINS, ordered
 from grader.spec.model import Example, Scenario, Spec
 from grader.spec.validate import expand_script
 
+# Ends the name of a run that is played with a program's own values.
+OWN = "+own"
+
 
 class Run(Struct, frozen=True, kw_only=True):
     name: str
@@ -38,9 +41,10 @@ class Run(Struct, frozen=True, kw_only=True):
 class Plan:
     """The runs of one program's spec. Run N of scenario S is named `S-N`."""
 
-    def __init__(self, spec: Spec, seed: int) -> None:
+    def __init__(self, spec: Spec, seed: int, own_values: Variables | None = None) -> None:
         self.spec = spec
-        self._seed = seed
+        self.seed = seed
+        self._own_values = own_values or {}
         self._flow = Flow(spec.dialogue, default_rule=spec.default_rule, ending=spec.ending)
         self.scenarios = {scenario.name: scenario for scenario in spec.scenarios}
 
@@ -55,7 +59,7 @@ class Plan:
         return [run for column in zip_longest(*rows) for run in column if run]
 
     def named(self, name: str) -> Run:
-        scenario, _, number = name.rpartition("-")
+        scenario, _, number = name.removesuffix(OWN).rpartition("-")
         if scenario in self.scenarios and number.isdecimal() and len(number) < 6:
             return self.draw(self.scenarios[scenario], int(number))
         runs = {run.name: run for run in self.runs()}
@@ -71,7 +75,7 @@ class Plan:
         args = self.spec.args if scenario.args is None else scenario.args
         files = self.spec.files | scenario.files
         return Run(
-            name=name,
+            name=name + OWN if self._own_values else name,
             scenario=scenario.name,
             flow=self._flow,
             variables=variables,
@@ -103,7 +107,7 @@ class Plan:
         )
 
     def _random(self, label: str) -> Random:
-        return Random(f"{self._seed} {self.spec.name} {label}")
+        return Random(f"{self.seed} {self.spec.name} {label}")
 
     def _variables(self, holder: Scenario | Example, name: str, *, same: bool = False) -> Variables:
         """A `let` of the holder's takes the place of the spec's, so later ones build on it."""
@@ -111,7 +115,8 @@ class Plan:
         own = _drawing(self._random(holder.name)) if same else fresh
         variables = {**BUILTINS, **self.spec.functions, **self.spec.data}
         for key, expr in (self.spec.let | holder.let).items():
-            variables[key] = expr({**(own if key in holder.let else fresh), **variables})
+            drawn = expr({**(own if key in holder.let else fresh), **variables})
+            variables[key] = self._own_values.get(key, drawn)
         return variables
 
 

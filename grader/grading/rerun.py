@@ -6,7 +6,7 @@ from grader.errors import GraderError
 from grader.grading.blame import Record, charge_faults, charge_slips
 from grader.grading.faults import command_of, explain, few, screen_lines
 from grader.grading.grade import open_table
-from grader.grading.plan import Plan
+from grader.grading.plan import OWN, Plan
 from grader.grading.results import Fault, Line
 from grader.grading.source import Source
 from grader.grading.submission import Files, find_program
@@ -28,10 +28,12 @@ def rerun(spec: Spec, files: Files, name: str, *, seed: int, options: RunOptions
         raise GraderError(
             f"{part.name} has no runs to replay; its handout shows how to watch a game."
         )
-    run = Plan(part, seed).named(name)
     found = find_program(part, files, within=spec)
     if found is None:
         raise GraderError(f"There is no {part.file} to replay.")
+    source = Source(part, found)
+    own = source.own_values() if name.endswith(OWN) else None
+    run = Plan(part, seed, own[1] if own else None).named(name)
     try:
         with open_table(part, found, options) as table:
             game = table.play(run)
@@ -40,7 +42,6 @@ def rerun(spec: Spec, files: Files, name: str, *, seed: int, options: RunOptions
     records = [Record(game)]
     # With no other run to compare, only the first fault is surely a mistake of its own.
     charges = charge_faults(part, records)[:1]
-    source = Source(part, found)
     slips = charge_slips(part, records, charges)
     return Rerun(
         command=command_of(part, game),

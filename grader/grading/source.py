@@ -4,13 +4,15 @@ import ast
 import re
 import warnings
 from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.util import decode_source
+from typing import Any
 
 from grader.errors import SpecError
 from grader.grading.plan import Run
 from grader.grading.results import Evidence
 from grader.grading.submission import Found, files_used
-from grader.spec.model import Spec
+from grader.spec.model import Rule, Spec
 
 _MAX_SOURCE_BYTES = 1_000_000
 _MAX_EVIDENCE = 30
@@ -43,11 +45,30 @@ class Source:
         """What a function in the spec's helpers file has to say."""
         if not function or self.main is None:
             return ()
-        try:
+        with self._calling(function):
             remarks = list(self._spec.functions[function](self.main, self._others))
             return tuple(self.evidence(text, line) for line, text in remarks[:_MAX_EVIDENCE])
+        return ()
+
+    def own_values(self) -> tuple[Rule, dict[str, Any]] | None:
+        """The rule that built-in data breaks, and the `let` values that the data stands for."""
+        for rule in self._spec.rules:
+            if rule.own_values and self.main:
+                with self._calling(rule.own_values):
+                    values = dict(self._spec.functions[rule.own_values](self.main, self._others))
+                    if unknown := values.keys() - self._spec.let.keys():
+                        raise KeyError(f"the spec's let has no {min(unknown)}")
+                    if values:
+                        return rule, values
+        return None
+
+    @contextmanager
+    def _calling(self, function: str) -> Iterator[None]:
+        """A source too deep to read is passed over. Any other failure is the author's."""
+        try:
+            yield
         except RecursionError:
-            return ()
+            pass
         except Exception as error:
             raise SpecError(f"{self._spec.helpers}: {function}() failed: {error!r}") from None
 

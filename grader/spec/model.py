@@ -58,8 +58,14 @@ class Rule(Struct, frozen=True, kw_only=True):
     calls: str = ""
     source: str = ""
     evidence: str = ""
+    own_values: str = ""
     manual: bool = False
     where: str = ""
+
+    @property
+    def helpers(self) -> list[str]:
+        """The helper functions that it names."""
+        return [name for name in (self.source, self.evidence, self.own_values) if name]
 
 
 class Scenario(Struct, frozen=True, kw_only=True):

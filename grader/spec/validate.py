@@ -100,10 +100,10 @@ def _check_lab(spec: Spec) -> None:
 def _check_rule(spec: Spec, rule: Rule) -> None:
     for earlier in rule.follows:
         _known("rule", earlier, [other.id for other in spec.rules], rule.where)
-    for function in filter(None, (rule.source, rule.evidence)):
+    for function in rule.helpers:
         _known("helper function", function, spec.functions, rule.where)
     _require(not rule.calls or "." in rule.calls, rule.where, '"calls" takes MODULE.FUNCTION')
-    reads_python = rule.calls or rule.source or rule.evidence
+    reads_python = rule.calls or rule.helpers
     _require(
         not reads_python or spec.file.endswith(".py"),
         rule.where,

@@ -47,6 +47,17 @@ def test_the_replay_command_shows_the_fault_until_it_is_mended(run_grader, fault
     assert run_grader(*command[1:]).returncode == 0
 
 
+def test_a_fault_behind_built_in_data_is_found_and_replayed(run_grader, root, tmp_path):
+    source = (root / "reference/hangman/rejected/built_in_words.py").read_text()
+    (tmp_path / "hangman.py").write_text(source.replace("self.lives = 6", "self.lives = 5"))
+    result = json.loads(run_grader("check", tmp_path / "hangman.py", "--format", "json").stdout)
+    lost = {rule["id"]: rule for rule in result["rules"] if rule["status"] != "passed"}
+    assert set(lost) == {"dictionary", "lives"}
+    replay = run_grader(*shlex.split(lost["lives"]["faults"][0]["replay"])[1:]).stdout
+    assert "xylophone" in replay
+    assert "> You have 5 lives remaining" in replay
+
+
 def test_a_lab_has_one_total_and_survives_a_missing_program(run_grader, faulty, root):
     shutil.copy(root / "reference/flashcards/flashcards.py", faulty.parent)
     result = json.loads(run_grader("check", faulty.parent, "--format", "json").stdout)

@@ -125,7 +125,7 @@ def test_a_path_of_the_students_own_is_named_with_the_argument(check_sample):
 
 def test_a_built_in_word_list_is_named(check_sample, lost):
     result = check_sample("hangman", "rejected/built_in_words.py")
-    assert "dictionary" in lost(result)
+    assert lost(result) == {"dictionary"}
     assert "built" in next(r for r in result.rules if r.id == "dictionary").faults[0].message
 
 

@@ -102,6 +102,17 @@ BUGS = {
     ),
     "n is ignored": ("replay", "hangman", 'again == "y"', 'again in "yn"'),
     "a fixed seed": ("dictionary", "hangman", '    again = "y"', '    again = "y"; random.seed(1)'),
+    "a list built in": (
+        "dictionary",
+        "hangman",
+        *('read_words("dictionary.txt")', '"apple grape lemon fig".split()'),
+    ),
+    "one word built in": (
+        "dictionary",
+        "hangman",
+        *('words = read_words("dictionary.txt")', "pass", "random.choice(words)", '"python"'),
+        *('with open(path, encoding="utf-8") as file', "if path", "file.read().split()", "[]"),
+    ),
     "one guess only": ("verdict", "anagrams", "guesses += 1", "return"),
     "text against number": (
         "score",

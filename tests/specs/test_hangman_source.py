@@ -214,8 +214,13 @@ def test_dictionary_evidence_says_where_the_words_come_from(source, phrase):
     [
         "spare = ['cat', 'horse']\nopen('dictionary.txt')",
         "spare = ['cat', 'horse']\nopen('./words.txt')",
-        "replies = ['y', 'yes', 'no']\nnouns = ('life', 'lives')",
+        "replies = ['y', 'yes', 'no']\nnouns = ('life', 'lives')\nopen(name)",
     ],
 )
 def test_dictionary_evidence_is_otherwise_silent(source):
     assert ask("dictionary_evidence", source) == []
+
+
+def test_dictionary_evidence_notices_that_no_file_is_opened():
+    [(_, sentence)] = ask("dictionary_evidence", "Hangman('python').play()")
+    assert "opens no file" in sentence

@@ -49,7 +49,7 @@ def visible_part(spec: Spec) -> Visible:
     used = [expr for expr in _expressions(roots) if expr not in secret]
     used += _lets_needed(spec, used)
     names = {name for expr in used for name in expr.names}
-    names |= {name for rule in rules for name in (rule.source, rule.evidence) if name}
+    names |= {name for rule in rules for name in rule.helpers}
     document["let"] = {
         name: text for name, text in document.get("let", {}).items() if name in names
     }

@@ -1,4 +1,4 @@
-# loses: dictionary, board, win
+# loses: dictionary
 # Picks from a list in the source.
 import random
 
