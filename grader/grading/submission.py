@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from grader.errors import GraderError
+from grader.grading.environments import CONFIG, USUAL_NAMES, environment_part
 from grader.spec.model import Spec
 
 MAX_FILES = 2000
@@ -15,9 +16,7 @@ MAX_BYTES = 20_000_000
 # Files are copied for every run, so beyond this only those that the program names go with it.
 _FEW_FILES, _FEW_BYTES = 24, 200_000
 _UNRELATED = 5
-_LITTER = frozenset(
-    {"selfcheck.py", "__MACOSX", "__pycache__", "node_modules", "venv", "site-packages"}
-)
+_LITTER = frozenset({"selfcheck.py", "__MACOSX", "__pycache__", "node_modules", "site-packages"})
 _COPY_MARK = re.compile(r"(?:[ _-]*\((\d{1,6})\)|-(\d{1,6})|-[0-9a-f-]{36}|[ -]+copy)$")
 _IMPORT = re.compile(rb"\b(?:from|import)[ \t]+([\w., \t]+)")
 
@@ -178,22 +177,27 @@ def _names(source: bytes, entry: str) -> bool:
 
 
 def _is_litter(name: str) -> bool:
-    return any(part.startswith(".") or part in _LITTER for part in name.split("/"))
+    parts = set(name.split("/")).difference(USUAL_NAMES)
+    is_made = any(part.startswith(".") or part in _LITTER for part in parts)
+    return is_made or bool(environment_part(name))
 
 
 def _is_ignored(path: Path) -> bool:
     return _is_litter(path.name) or path.is_symlink() or not (path.is_dir() or path.is_file())
 
 
-def _walk(folder: Path) -> Iterator[Path]:
-    waiting = [folder]
+def _walk(root: Path) -> Iterator[Path]:
+    waiting = [root]
     while waiting:
-        for entry in sorted(waiting.pop().iterdir()):
-            if _is_ignored(entry):
+        folder = waiting.pop()
+        configured = [f"{folder.name}/"] if (folder / CONFIG).exists() else []
+        for entry in sorted(folder.iterdir()):
+            name = f"{folder.name}/{entry.name}" + "/" * entry.is_dir()
+            if _is_ignored(entry) or environment_part(name, configured):
                 continue
             if entry.is_file():
                 yield entry
-            elif not (entry / "pyvenv.cfg").exists():
+            else:
                 waiting.append(entry)
 
 

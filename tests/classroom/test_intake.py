@@ -103,6 +103,23 @@ def test_empty_folders_links_and_repositories(make_download, receive, tmp_path):
     assert "link" in found["cy"][1].problems[0]
 
 
+@pytest.mark.parametrize("form", ["zip", "folder"])
+@pytest.mark.parametrize("env", ["venv", ".venv", "lab/my env"])
+def test_work_saved_in_a_virtual_environment_is_kept(env, form, make_download, receive):
+    own = ["pyvenv.cfg", "Scripts/activate_this.py", "Lib/site-packages/pip/double.py"]
+    files = {f"ada/{env}/{name}": "" for name in own} | {f"ada/{env}/double.py": "1"}
+    found, _ = receive(make_download(files | {"bo/double.py": "2"}, form))
+    assert found["ada"][2] == {f"{env}/double.py": b"1"}
+    assert not found["ada"][1].problems
+
+
+def test_an_environment_beside_the_students_is_nobody_and_is_listed(make_download, receive):
+    files = {"ada/double.py": "1", "bo/double.py": "2", "venv/bin/pip": "", "venv/double.py": "3"}
+    found, strays = receive(make_download(files))
+    assert list(found) == ["ada", "bo"]
+    assert strays == ["venv/double.py"]
+
+
 def test_canvas_digits_lateness_and_renamed_helpers(make_download, receive):
     files = {
         "team_1_4821_99310_double.py": "import helper",

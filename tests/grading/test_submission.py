@@ -43,6 +43,17 @@ def test_a_file_brings_only_what_it_names_and_no_links(tmp_path):
     assert "linked.txt" not in read_submission(tmp_path)
 
 
+@pytest.mark.parametrize("env", ["venv/", ".venv/", "my env/", ""])
+def test_work_saved_in_a_virtual_environment_is_found(env, tmp_path):
+    for name in ("main.py", "pyvenv.cfg", "bin/activate_this.py", "lib/python3/hangman.py"):
+        path = tmp_path / (env + name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch()
+    files = read_submission(tmp_path)
+    assert set(files) == {env + "main.py"}
+    assert locate(find_spec("hangman"), files) == {"hangman.py": env + "main.py"}
+
+
 def test_too_much_is_refused(tmp_path):
     with (tmp_path / "film.mp4").open("wb") as file:
         file.truncate(MAX_BYTES + 1)

@@ -6,16 +6,17 @@ import stat
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
 from grader.classroom.intake.model import Entry, Unreadable
+from grader.grading.environments import environment_part
 
 _LITTER = re.compile(
-    r"(?:^|/)(?:__MACOSX|__pycache__|\.git|\.hg|\.svn|\.idea|\.vscode|\.?venv|node_modules"
+    r"(?:^|/)(?:__MACOSX|__pycache__|\.git|\.hg|\.svn|\.idea|\.vscode|node_modules"
     r"|site-packages|\.ipynb_checkpoints|\.\w+_cache|\.DS_Store|\._[^/]*|Thumbs\.db|desktop\.ini"
     r"|\.grader|\.github|selfcheck\.py|SELFCHECK\.md)"
     r"(?=/|$)"
@@ -36,10 +37,11 @@ DAMAGE = (
 )
 
 
-def litter_in(name: str) -> str:
+def litter_in(name: str, environments: Container[str] = ()) -> str:
     """The start of `name` that an editor, a tool or the system made; empty if there is none."""
     found = _LITTER.search(name)
-    return name[: found.end()] if found else ""
+    starts = (name[: found.end()] if found else "", environment_part(name, environments))
+    return min(filter(None, starts), key=len, default="")
 
 
 def escapes(name: str) -> bool:
@@ -72,7 +74,7 @@ def folder_entries(root: Path, *, skip: Path) -> Iterator[Entry]:
                 yield _unreadable(name, "is not an ordinary file")
             elif Path(child.path) != skip:
                 yield in_memory(name + "/", b"")
-                if not litter_in(name):
+                if not litter_in(name + "/"):
                     waiting.append((Path(child.path), name + "/"))
 
 

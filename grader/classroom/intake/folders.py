@@ -15,6 +15,7 @@ from grader.classroom.intake.entries import escapes, in_memory, litter_in
 from grader.classroom.intake.model import Attempt, Claimed, Entry, Sender
 from grader.classroom.intake.platforms import PLATFORMS
 from grader.classroom.intake.unpack import ARCHIVE_SUFFIX
+from grader.grading.environments import USUAL_NAMES
 from grader.grading.submission import resembles
 
 _WRAPPERS = 5
@@ -25,7 +26,7 @@ _SURELY_A_CLASS = 6
 
 def is_nobodys(name: str) -> bool:
     top = name.partition("/")[0]
-    return bool(litter_in(top)) or escapes(top + "/") or top.startswith(".")
+    return bool(litter_in(top)) or escapes(top + "/") or top.startswith(".") or top in USUAL_NAMES
 
 
 def unwrap(entries: list[Entry], wanted: Sequence[str], *, packed: bool) -> list[Entry]:

@@ -18,6 +18,7 @@ from msgspec.structs import replace
 from grader.classroom.intake import mail
 from grader.classroom.intake.entries import DAMAGE, escapes, litter_in, tar_entries, zip_entries
 from grader.classroom.intake.model import Attempt, Entry, Unreadable
+from grader.grading.environments import CONFIG
 from grader.grading.submission import MAX_BYTES, MAX_FILES
 
 NESTING = 3
@@ -31,9 +32,6 @@ _LARGE_BYTES = MAX_BYTES // 4
 _NAME_BYTES = 255
 _PATH_BYTES = 1000
 _NAMES_SHOWN = 8
-_VENV_PART = re.compile(
-    r"(?<![^/])(?:bin|scripts|lib|lib64|include|share|pyvenv\.cfg)(?=/|$)", re.I
-)
 
 
 class Unpacked(Struct):
@@ -112,15 +110,11 @@ class _Reader:
             self.kept.problems.append(f"{entry.name[:200]} was left out: it {reason}.")
 
     def _without_litter(self, entries: Sequence[Entry], folder: str) -> list[Entry]:
-        """A virtual environment may have any name, and the program may lie at its top."""
         names = (entry.name.rpartition("/") for entry in entries)
-        venvs = {parent + slash for parent, slash, name in names if name == "pyvenv.cfg"}
+        venvs = {parent + slash for parent, slash, name in names if name == CONFIG}
         kept = []
         for entry in entries:
-            found = _VENV_PART.search(entry.name)
-            in_venv = found and entry.name[: found.start()] in venvs
-            litter = entry.name[: found.end()] if found and in_venv else litter_in(entry.name)
-            if litter:
+            if litter := litter_in(entry.name, venvs):
                 self.litter.add(folder + litter)
             else:
                 kept.append(entry)
