@@ -8,6 +8,8 @@ _READY = re.compile(
     r"\b(ready|(want|like) to (play|start|begin))\b(?!.*\b(again|another|more|new)\b)",
     re.IGNORECASE,
 )
+_NUMBER = re.compile(r"\d+")
+_FIRST_OPTION = re.compile(r"\w+(?=,?(?: ?/ ?| or )\w)")
 
 
 def is_pause(prompt: str) -> bool:
@@ -20,9 +22,12 @@ def is_greeting(prompt: str) -> bool:
 
 
 def reply_to_aside(prompt: str) -> str:
-    if is_pause(prompt) or not is_greeting(prompt):
+    if is_pause(prompt) or not prompt.strip():
         return ""
     if _NAME.search(prompt):
         return "Sam"
-    offered = re.search(r"\b(yes|y)\b", prompt, re.IGNORECASE)
-    return offered[0] if offered else "y"
+    if _READY.search(prompt):
+        offered = re.search(r"\b(yes|y)\b", prompt, re.IGNORECASE)
+        return offered[0] if offered else "y"
+    offered = _NUMBER.search(prompt) or _FIRST_OPTION.search(prompt)
+    return offered[0] if offered else "1"

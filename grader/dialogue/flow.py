@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import Struct
 
 from grader.dialogue.phrases import Phrase
+from grader.dialogue.tokens import tokens
 from grader.errors import SpecError
 from grader.spec.steps import Ask, For, If, Let, Repeat, Say, Secret, Step, Suspect, While, walk
 from grader.spec.templates import Template
@@ -72,6 +73,11 @@ class Flow:
         if text not in self._owners:
             self._owners[text] = tuple(line for line in self.lines if line.phrase.owns(text))
         return self._owners[text]
+
+    def labelled(self, text: str) -> tuple[Line, ...]:
+        """The lines whose words are all of this text, as when a list is empty."""
+        words = tokens(text)
+        return tuple(line for line in self.lines if words and line.phrase.words == words)
 
     def branch(self, place: int, variables: Variables, *, defy: bool) -> tuple[int, Variables]:
         """Where the fork at `place` leads: the way that the spec says, or the other way."""

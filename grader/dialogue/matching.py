@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from grader.dialogue.flow import Flow, Line, Variables, sketch
 from grader.dialogue.observations import FAULTS, Kind, Observation
-from grader.dialogue.phrases import Likeness, compare
+from grader.dialogue.phrases import Expected, Likeness, compare
 from grader.dialogue.reading import readings
 from grader.dialogue.spans import clause_ends, end_of_essence, ends_of_data, line_end
-from grader.dialogue.tokens import essence, tokens
+from grader.dialogue.tokens import essence, is_value_like, tokens
 from grader.spec.steps import Say
 
 # One fault of logic outweighs any amount of wording, so a reading with wording alone always wins.
@@ -206,6 +206,8 @@ class Matcher:
             return  # That is a prompt, and is for an `ask` to account for.
         for known in allowed or candidates[:8]:
             expected = line.phrase.expect(known)
+            if self._cuts_off_items(expected, end):
+                continue
             likeness = compare(line.phrase, expected, actual)
             if likeness.kind is Kind.EXACT and not self._ends_a_line(end):
                 likeness = Likeness(Kind.COSMETIC)
@@ -223,6 +225,14 @@ class Matcher:
                 unread = {name: value for name, value in known.items() if name not in step.read}
                 seen.expected = None if seen.kind is Kind.UNMET else sketch(step.say, unread)
             yield match._replace(end=end + self.text.startswith("\n", end))
+
+    def _cuts_off_items(self, expected: Expected, end: int) -> bool:
+        """Bare data after the label of a list that should be empty is in that list."""
+        last = expected.values[-1] if expected.values else None
+        if last is None or last.text or not last.is_sequence:
+            return False
+        rest = tokens(self.text[end : line_end(self.text, end)])
+        return bool(rest) and all(map(is_value_like, rest))
 
     def _ends_a_line(self, end: int) -> bool:
         return self.text.startswith("\n", end)
@@ -256,7 +266,7 @@ class Matcher:
 
     def _is_foreign(self, line: Line, actual: str) -> bool:
         """Whether the words are another step's. A part of this step's own words does not count."""
-        owners = self.flow.owners(actual)
+        owners = self.flow.owners(actual) or self.flow.labelled(actual)
         return line not in owners and any(
             line.is_rival(owner) or owner.phrase.spaced_words not in line.phrase.spaced_words
             for owner in owners

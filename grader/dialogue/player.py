@@ -20,7 +20,7 @@ _MAX_WORLDS_AFTER_A_FAULT = 24
 # A program that has left the dialogue this often has shown all that it is going to.
 _MAX_DEPARTURES = 8
 _MAX_EFFORT = 1500
-_MAX_PAUSES_IN_A_ROW = 2
+MAX_ASIDES_IN_A_ROW = 3
 _DEPARTURES = {Kind.WRONG_TURN: 1, Kind.WRONG_PROMPT: 2}
 # Of a flood, only the start can be an attempt at the dialogue.
 _LINES_OF_A_FLOOD = 20
@@ -36,9 +36,13 @@ class World(NamedTuple):
 
 
 class Player:
-    """Alternate `hear` and `reply` until `is_over`."""
+    """Alternate `hear` and `reply` until `is_over`.
 
-    def __init__(self, flow: Flow, variables: Variables, mover: Mover) -> None:
+    In the first `opening` turns, any prompt that is not the spec's is the program's own question.
+    """
+
+    def __init__(self, flow: Flow, variables: Variables, mover: Mover, opening: int = 0) -> None:
+        self._opening = opening
         self._flow = flow
         self._mover = mover
         self._next = Next.REPLY
@@ -65,12 +69,12 @@ class Player:
             text = "\n".join(text.split("\n")[:_LINES_OF_A_FLOOD])
         starts = [Path(index, w.place, w.variables) for index, w in enumerate(self.worlds)]
         search = Search(self._flow, text, ending, self.turn, self.worlds[0].faults)
-        paths = search.best(starts)
+        paths = (self.turn < self._opening and search.as_aside(starts[0])) or search.best(starts)
         self.effort += search.detours
         self._next = paths[0].next or Next.ABANDON
         self.worlds = self._merge([path for path in paths if path.next is self._next], ending)
         self._pauses = self._pauses + 1 if self._next is Next.ANSWER_ASIDE else 0
-        if self._pauses > _MAX_PAUSES_IN_A_ROW:
+        if self._pauses > MAX_ASIDES_IN_A_ROW:
             self.stop(Kind.WRONG_PROMPT, len(text))
         elif self.worlds[0].departures > _MAX_DEPARTURES or self._is_hopeless():
             self._next = Next.ABANDON

@@ -100,6 +100,14 @@ class Search:
             list(self._flow.lines_ahead(starts[0].place, starts[0].variables))
         return found or [starts[0]._replace(next=Next.ABANDON)]
 
+    def as_aside(self, start: Path) -> list[Path]:
+        """The whole turn as a question of the program's own, if it can be one."""
+        first_line = self._flow.code.index(self._flow.lines[0])
+        pause = self._matcher.pause(first_line, 0, lambda prompt: True)
+        if pause is None or self._ending is not Ending.WAITING:
+            return []
+        return [_extend(start, pause)._replace(next=Next.ANSWER_ASIDE)]
+
     def _explore(self, starts: list[Path]) -> list[Path]:
         for start in starts:
             self._push(start)

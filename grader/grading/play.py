@@ -10,8 +10,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.dialogue.flow import Variables
-from grader.dialogue.observations import Kind, Observation
-from grader.dialogue.player import Player
+from grader.dialogue.observations import FAULTS, Kind, Observation
+from grader.dialogue.player import MAX_ASIDES_IN_A_ROW, Player
 from grader.dialogue.screen import readable
 from grader.dialogue.search import Ending
 from grader.errors import SpecError
@@ -61,6 +61,8 @@ class Table:
         self._runaways: Counter[str] = Counter()
         self._effort: Counter[str] = Counter()
         self._scenarios = len(spec.scenarios or spec.examples)
+        # How many questions of its own the program opens with. The first run finds out.
+        self._opening: int | None = None
 
     def is_cut_short(self, scenario: str) -> bool:
         return (
@@ -75,6 +77,28 @@ class Table:
                 yield self.play(run)
 
     def play(self, run: Run) -> Played:
+        played = self._play_once(run, self._opening or 0)
+        if self._opening is None:
+            self._opening, played = self._find_opening(played) or (0, played)
+        return played
+
+    def _find_opening(self, played: Played) -> tuple[int, Played] | None:
+        """An unknown prompt may be a question before the game, or the game's first, gone wrong.
+
+        Only answering it tells: after a question, the game begins rightly and at another prompt.
+        """
+        opening = 0
+        while opening < (longer := _opening_suggested(played)) <= MAX_ASIDES_IN_A_ROW:
+            opening = longer
+            played = self._play_once(played.run, opening)
+            prompts = [_prompt(exchange) for exchange in played.exchanges[: opening + 1]]
+            if len(set(prompts)) <= opening:
+                return None
+            if all(one.turn > opening for one in played.observations if one.kind in FAULTS):
+                return opening, played
+        return None
+
+    def _play_once(self, run: Run, opening: int) -> Played:
         if run.cold and self._spec.run[0] != "python":
             # Only Python's clock is ours to set, and `srand(time(NULL))` needs a new second.
             time.sleep(1 - time.time() % 1)
@@ -83,7 +107,7 @@ class Table:
             limits=self._limits, seed=run.seed, args=run.args, files=files, cold=run.cold
         )
         with closing(self.runner.start(launch)) as session:
-            played = self._converse(run, session)
+            played = self._converse(run, session, opening)
         if played.limit:
             self._count_runaway(played)
         elif played.crash and played.crash.is_syntax_error and played.exchanges == [Exchange("")]:
@@ -102,8 +126,8 @@ class Table:
             wall_seconds=full.wall_seconds * _SHORTENED,
         )
 
-    def _converse(self, run: Run, session: Session) -> Played:
-        player = Player(run.flow, run.variables, run.mover())
+    def _converse(self, run: Run, session: Session, opening: int) -> Played:
+        player = Player(run.flow, run.variables, run.mover(), opening)
         played = Played(run=run, exchanges=[], observations=[], endings=[])
         prompts = [line.phrase.template.literals[-1] for line in run.flow.prompts]
         while True:
@@ -139,3 +163,19 @@ class Table:
             )
         played.limit = "turns"
         player.stop(Kind.STOPPED, len(played.exchanges[-1].printed))
+
+
+def _opening_suggested(played: Played) -> int:
+    """The turns up to the first fault, if it is at an unknown prompt before the game; else 0."""
+    turn = next((one.turn for one in played.observations if one.kind in FAULTS), None)
+    if turn is None or not played.run.flow.lines:
+        return 0
+    asides = {one.turn for one in played.observations if one.kind is Kind.PAUSE}
+    exchange = played.exchanges[turn]
+    has_waited = exchange.typed is not None or (played.status is None and not played.limit)
+    is_unknown = not played.run.flow.owners(_prompt(exchange))
+    return turn + 1 if has_waited and is_unknown and asides.issuperset(range(turn)) else 0
+
+
+def _prompt(exchange: Exchange) -> str:
+    return exchange.printed.rstrip().rpartition("\n")[2]

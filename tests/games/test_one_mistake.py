@@ -45,6 +45,19 @@ SLIPS = {
         "    quiz(count=",
         '    assert input("Name: ") and input("Ready? (yes/no) ") == "yes"\n    quiz(count=',
     ),
+    "asks for a level": (
+        "hangman",
+        *('    again = "y"', '    again = "y"; {"easy": 1}[input("Level (easy/hard): ")]'),
+    ),
+    "a menu first": (
+        "flashcards",
+        *("    score = 0", '    score = int(input("1. Play\\n2. Quit\\nChoice: ")) - 1'),
+    ),
+    "asks for a name, an age and a colour": (
+        "anagrams",
+        "    play(random",
+        '    input("Name: "); int(input("How old are you? ")); input("Colour? ")\n    play(random',
+    ),
     "prompt printed": ("anagrams", 'input("Guess: ")', '(print("Guess: ") or input())'),
     "letters as a list": ("anagrams", '" ".join(random', '"Unscramble: " + str(random'),
     "letters downwards": ("anagrams", '" ".join(', r'"\n".join('),
@@ -159,6 +172,37 @@ def test_two_bugs_and_a_slip_cost_three_rules(check_edited, lost):
         *("Sorry you lose", "Sorry, you lose"),
     )
     assert lost(result) == {"guessed", "repeat_free", "wording"}
+
+
+@pytest.mark.parametrize("prompt", ["Enter a letter: ", "Your go: "])
+def test_a_first_turn_gone_wrong_is_not_an_opening_question(prompt, check_edited, lost):
+    result = check_edited(
+        "hangman",
+        *("            self.show_status()", "            self.guessed and self.show_status()"),
+        *("Enter a letter: ", prompt),
+    )
+    assert lost(result) - {"wording"}
+    assert not any("extra_prompt" in fault.kind for rule in result.rules for fault in rule.faults)
+
+
+def test_a_bug_is_found_behind_an_opening_question(check_edited, lost):
+    result = check_edited(
+        "anagrams",
+        *("    play(random", '    input("Level? ")\n    play(random'),
+        *("guesses = 1", "guesses = 0"),
+    )
+    assert lost(result) == {"wording", "total"}
+
+
+def test_swapped_lists_are_shown_as_wrong_lists(check_edited, lost):
+    result = check_edited(
+        "math_practice",
+        *('Answers:", ", ".join(correct)', 'Answers:", ", ".join(incorrect[:])'),
+        *('Answers:", ", ".join(incorrect))', 'Answers:", ", ".join(correct))'),
+    )
+    assert lost(result) == {"correct_list"}
+    for fault in (fault for rule in result.rules for fault in rule.faults):
+        assert fault.actual.partition(":")[0] == fault.expected.partition(":")[0]
 
 
 def test_a_wrong_line_is_reported_before_the_crash_that_follows_it(check_edited):
