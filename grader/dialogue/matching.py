@@ -8,7 +8,13 @@ from grader.dialogue.flow import Flow, Line, Variables, sketch
 from grader.dialogue.observations import FAULTS, Kind, Observation
 from grader.dialogue.phrases import Expected, Likeness, compare
 from grader.dialogue.reading import readings
-from grader.dialogue.spans import clause_ends, end_of_essence, ends_of_data, line_end
+from grader.dialogue.spans import (
+    clause_ends,
+    end_of_essence,
+    ends_of_data,
+    last_line_start,
+    line_end,
+)
 from grader.dialogue.tokens import essence, is_value_like, tokens
 from grader.spec.steps import Say
 
@@ -139,7 +145,7 @@ class Matcher:
 
     def pause(self, place: int, at: int, is_aside: Callable[[str], bool]) -> Match | None:
         """A prompt that the spec does not have, such as `Press Enter`."""
-        start = max(at, self.text.rstrip("\n ").rfind("\n") + 1)
+        start = max(at, last_line_start(self.text))
         prompt = self.text[start:]
         if not is_aside(prompt) or self.flow.owners(prompt):
             return None

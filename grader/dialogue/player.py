@@ -69,7 +69,8 @@ class Player:
             text = "\n".join(text.split("\n")[:_LINES_OF_A_FLOOD])
         starts = [Path(index, w.place, w.variables) for index, w in enumerate(self.worlds)]
         search = Search(self._flow, text, ending, self.turn, self.worlds[0].faults)
-        paths = (self.turn < self._opening and search.as_aside(starts[0])) or search.best(starts)
+        aside = search.as_aside(starts[0]) if self.turn < self._opening else []
+        paths = aside or search.best(starts)
         self.effort += search.detours
         self._next = paths[0].next or Next.ABANDON
         self.worlds = self._merge([path for path in paths if path.next is self._next], ending)

@@ -16,6 +16,11 @@ def line_end(text: str, start: int) -> int:
     return len(text) if end < 0 else end
 
 
+def last_line_start(text: str) -> int:
+    """Where the last line that is not blank starts: a prompt may end in a newline."""
+    return text.rstrip("\n ").rfind("\n") + 1
+
+
 def clause_ends(text: str, start: int) -> list[int]:
     """Where the line could be cut in two, as in `Wrong! The answer is ...`."""
     cuts = _CLAUSE_END.finditer(text, start, line_end(text, start))

@@ -14,6 +14,7 @@ from grader.dialogue.observations import FAULTS, Kind, Observation
 from grader.dialogue.player import MAX_ASIDES_IN_A_ROW, Player
 from grader.dialogue.screen import readable
 from grader.dialogue.search import Ending
+from grader.dialogue.spans import last_line_start
 from grader.errors import SpecError
 from grader.grading.crash import Crash, split_crash
 from grader.grading.plan import Run
@@ -178,4 +179,4 @@ def _opening_suggested(played: Played) -> int:
 
 
 def _prompt(exchange: Exchange) -> str:
-    return exchange.printed.rstrip().rpartition("\n")[2]
+    return exchange.printed[last_line_start(exchange.printed) :].rstrip()
