@@ -73,6 +73,8 @@ class RuleResult(Struct, frozen=True, kw_only=True):
     hint: str = ""
     faults: tuple[Fault, ...] = ()
     evidence: tuple[Evidence, ...] = ()
+    # Of a rule that passed: the rules whose faults made it go wrong too, at no further cost.
+    excused_by: tuple[str, ...] = ()
 
 
 class Result(Struct, frozen=True, kw_only=True):

@@ -22,7 +22,7 @@ LIVES_NAME = re.compile("li[fv]e|miss|wrong|mistake|strike|chance|tries|attempt|
 OUR_DICTIONARY = re.compile(r"(\.?[/\\])?(dictionary|words)\.txt")
 WEB_MODULES = {"aiohttp", "http", "httpx", "requests", "urllib", "urllib2", "urllib3"}
 # Each word is followed as a possible secret, so a longer list would be slow to play.
-MOST_BUILT_IN_WORDS = 200
+MOST_BUILT_IN_WORDS = 5000
 READS_A_FILE = re.compile("open|read|load|getline|file", re.I)
 NO_CLASS = "There is no class called Hangman"
 

@@ -16,6 +16,8 @@ class Finding(Struct, frozen=True):
     evidence: tuple[Evidence, ...] = ()
     # It held by no chance, so it counts even if the dialogue never `worked`.
     is_proof: bool = False
+    # It had faults, which follow from those of these rules.
+    excused_by: tuple[str, ...] = ()
 
 
 class Outcome(Struct, kw_only=True):

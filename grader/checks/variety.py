@@ -4,9 +4,16 @@ Forked runs share a hash seed, and bad luck happens, so a lack is confirmed with
 a new interpreter, until it is mended or the spec's `confirm` runs are used up.
 """
 
+from collections import Counter
+from itertools import cycle
+
+from msgspec.structs import replace
+
 from grader.checks.dialogue.play import RunPlayer
 from grader.checks.findings import Finding
 from grader.errors import SpecError
+from grader.judge.blame.evidence import unseen_lines
+from grader.judge.bounds import RUNS_FOR_A_RARE_LINE, RUNS_FOR_A_RARE_RULE
 from grader.judge.observations import FAULTS, HOLDS, Kind
 from grader.judge.plan import Plan
 from grader.judge.player import Played
@@ -25,6 +32,33 @@ def check_variety(plan: Plan, player: RunPlayer, games: list[Played]) -> list[Fi
     """
     rules = plan.spec.rules
     return [_judge(rule, across, plan, player, games) for rule in rules for across in rule.across]
+
+
+def play_on(plan: Plan, player: RunPlayer, games: list[Played]) -> None:
+    """Adds runs to `games` until every line has come up, if the program gets to its end."""
+    unseen = unseen_lines(games) if plan.scenarios else set()
+    if not unseen or 2 * sum(game.is_complete for game in games) <= len(games):
+        return
+    failed = {fault.rule for game in games for fault in game.faults}
+    shown = {step.rule for step in plan.model.steps if step.words and step not in unseen}
+    patience = {
+        step: RUNS_FOR_A_RARE_RULE
+        if step.by_chance and step.rule not in shown
+        else RUNS_FOR_A_RARE_LINE
+        for step in unseen
+        if step.rule not in failed and (step.by_chance or not failed)
+    }
+    counts = Counter(game.run.scenario for game in games)
+    for played, scenario in enumerate(cycle(plan.scenarios.values())):
+        if played >= max(patience.values(), default=0):
+            return
+        if not player.is_cut_short(scenario.name):
+            counts[scenario.name] += 1
+            games.append(
+                player.play(replace(plan.draw(scenario, counts[scenario.name]), cold=False))
+            )
+            for seen in games[-1].observations:
+                patience.pop(seen.step, None)
 
 
 def _judge(

@@ -9,7 +9,7 @@ from grader.checks.dialogue.tracing import tracer_for
 from grader.checks.dialogue.verdicts import check_dialogue
 from grader.checks.findings import Finding, Outcome
 from grader.checks.source import Source
-from grader.checks.variety import check_variety
+from grader.checks.variety import check_variety, play_on
 from grader.judge.observations import FAULTS, SLIPS
 from grader.judge.plan import Plan
 from grader.judge.verdict import read_again
@@ -31,6 +31,8 @@ def check_runs(
         skipped = len(runs) - len(games)
         games = read_again(games, player.questions)
         variety = check_variety(plan, player, games)
+        if not any(finding.fault for finding in variety):
+            play_on(plan, player, games)
         if len(games) + skipped > len(runs):
             games = read_again(games, player.questions)
         tracer = None if until_fault else tracer_for(spec, player, found.files)
@@ -41,9 +43,7 @@ def check_runs(
     doubtful = {finding.rule for finding in variety if not finding.held}
     outcome.findings += list(_evidence(spec, source, outcome.failed(), doubtful))
     if skipped and outcome.worked:
-        outcome.notes.append(
-            "Your program met a limit or was slow to follow, so not all runs were tried."
-        )
+        outcome.notes.append("Your program kept meeting a limit, so not all runs were tried.")
     return replace(outcome, runner=player.runner.name, protections=player.runner.protections)
 
 
@@ -54,6 +54,8 @@ def _charged_once(spec: Spec, variety: list[Finding], failed: set[str]) -> Itera
     for rule in spec.rules:
         if rule.id in lacking.keys() - failed and lacking.keys().isdisjoint(rule.follows):
             yield lacking[rule.id]
+        elif rule.id in lacking:
+            yield Finding(rule.id, excused_by=tuple(lacking.keys() & rule.follows))
 
 
 def _evidence(

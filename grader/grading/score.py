@@ -40,6 +40,7 @@ def _score_rule(rule: Rule, outcome: Outcome) -> RuleResult:
     elif any(one.held and (one.is_proof or outcome.worked or outcome.strayed) for one in findings):
         status, earned = "passed", rule.points
     faults = tuple(finding.fault for finding in findings if finding.fault)
+    excused_by = {cause for finding in findings for cause in finding.excused_by}
     return RuleResult(
         id=rule.id,
         title=rule.title,
@@ -49,6 +50,7 @@ def _score_rule(rule: Rule, outcome: Outcome) -> RuleResult:
         hint=rule.hint if not faults or any(fault.hint_applies for fault in faults) else "",
         faults=faults,
         evidence=tuple(evidence for finding in findings for evidence in finding.evidence),
+        excused_by=tuple(sorted(excused_by & outcome.failed())) if status == "passed" else (),
     )
 
 
@@ -59,7 +61,8 @@ def combine(lab: Spec, parts: list[Result]) -> Result:
             replace(fault, kind=prefix + fault.kind, run=fault.run and prefix + fault.run)
             for fault in rule.faults
         )
-        return replace(rule, id=prefix + rule.id, faults=faults)
+        excused_by = tuple(prefix + cause for cause in rule.excused_by)
+        return replace(rule, id=prefix + rule.id, faults=faults, excused_by=excused_by)
 
     return replace(
         next((part for part in parts if part.runner), parts[0]),

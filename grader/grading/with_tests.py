@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from grader.checks.findings import Finding, Outcome
 from grader.checks.source import Source
-from grader.judge.flow import Fork
 from grader.judge.plan import Plan
 from grader.process.interface import OpenRunner
 from grader.submission.program import Found
@@ -30,10 +29,14 @@ def _joined(plan: Plan, rest: Outcome, tested: Outcome, names: Iterable[Finding]
     # A wrong function makes the game that calls it wrong too, and must cost only once.
     broken = {one.rule for one in tested.findings if one.fault and "/test/" in one.fault.kind}
     held = {one.rule for one in rest.findings if one.held}
-    excused = {rule.id for rule in spec.rules if broken.intersection(rule.follows)} & held
+    causes = {rule.id: broken.intersection(rule.follows) for rule in spec.rules if rule.id in held}
+    excused = {
+        one.rule for one in rest.findings if one.fault and one.fault.run and causes.get(one.rule)
+    }
     findings = [
         one for one in rest.findings if not (one.fault and one.fault.run and one.rule in excused)
     ]
+    findings += [Finding(rule, excused_by=tuple(causes[rule])) for rule in excused]
     findings += [one for one in tested.findings if not (one.held and one.rule in played)]
     # Passing tests is work done, so what the source has and lacks can be credited too.
     is_work = any(one.held for one in tested.findings)
@@ -61,6 +64,4 @@ def _as_begun(one: Finding) -> Finding:
 
 
 def _rules_played(plan: Plan) -> set[str]:
-    flows = {id(run.flow): run.flow for run in plan.runs()}.values()
-    steps = (one.step if isinstance(one, Fork) else one for flow in flows for one in flow.code)
-    return {getattr(step, "rule", "") for step in steps}
+    return {step.rule for step in plan.model.steps} if plan.runs() else set()

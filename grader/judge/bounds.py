@@ -1,25 +1,69 @@
-"""Every number that the judge goes by. Work is counted in steps of the search, never in time."""
+"""Every number that the judge goes by, with its reason. Work is counted in steps, never in time."""
 
-# For one turn, and on average for one run. Right output is free, and earns more work.
-WORK_FOR_A_TURN = 1500
-WORK_FOR_A_RUN = 120
-# What takes as long as one step: guesses at the values on a line, and text compared.
-READINGS_TO_A_STEP = 4
-CHARACTERS_TO_A_STEP = 70
-# Runs played again to find out whether a prompt is the program's own question. One that takes
-# much work counts as several.
-TRIALS = 24
-# With this many rules wrong in one run, the judge can no longer tell one fault from another.
-RULES_WRONG_WHEN_LOST = 4
-# A run ends after this many turns in which the program is followed against the spec.
-TURNS_OFF_COURSE = 8
-# An explanation is dropped once a cheaper one has accounted for this many more lines.
-LINES_BEHIND = 8
-# The hidden choices that are kept in mind at once: those that fit best, and those that fit worse.
-WORLDS = 1000
-WORLDS_AFTER_A_FAULT = 24
-# Longer text is nobody's attempt at one line, and more lines are nobody's last words.
+# What it costs to believe each thing of a turn's output. Only the order of the sums matters, and
+# no cost is a number of points.
+# The right values, in words that the program is known to use, or nearly the handout's.
+KNOWN_WORDS = 1
+# The right values in words never seen before. A line that shows nothing may be left out as cheaply.
+NEW_WORDS = 8
+# Any text passes for a line with no value, so it is worth little more than an extra line.
+ANY_WORDS = 12
+EXTRA_LINE = 14
+# A wrong value in the step's words is likelier than any other fault.
+WRONG_VALUE = 18
+# Another step's words, where this step has never been seen in words of its own.
+BORROWED_WORDS = 22
+# A line that nothing ties to its step must still beat a missing line plus an extra one.
+WRONG_VALUE_IN_NEW_WORDS = 24
+# Below a missing line, so that a loop which is one row short is the loop's fault.
+WRONG_TURN = 24
+# Above one wrong turn and below two, so that it is believed only once the secret has come out.
+OUT_OF_RANGE = 25
+# As dear as a missing line: to pass over a line of the handout's is never the easy way out.
+MISSING_LINE = EXTRA_KNOWN_LINE = NOT_ENDED = 26
+# Above a wrong turn, which explains the same line and keeps the model in step.
+STRAY_LINE = ENDED = 30
+# Below a missing line plus an extra one of the handout's. The run ends at a wrong prompt.
+WRONG_LINE = 44
+# The reply has to be made up, so nearly any other reading is better.
+MISSING_PROMPT = 40
+# Added for a line that is joined or split, and for more or fewer numbers than are due.
+LAYOUT = 6
+OTHER_COUNT = 12
+# The most that is added as a text gets further from the one due. It only settles near ties.
+DISTANCE = 3
+
+# Readings this much dearer than the best are carried into the next turn, which may bear them out.
+MARGIN = 8
+# At one place in the output, readings this much dearer than the best are dropped: four faults.
+BAND = 4 * MISSING_LINE
+# Of the readings that are worse than the best, so many are carried on.
+RUNNERS_UP = 24
+# The steps of the search for each line of a turn and each hidden choice. Past that, a run is lost.
+WORK_FOR_A_LINE = 150
+# After this many extra lines in a row, only this many more are read, at the end of the turn.
+FLOOD = 40
+# Characters. Longer text is not compared with a line that is due.
 LONGEST_LINE = 2000
-LINES_OF_A_FLOOD = 40
-# A pattern among the runs counts only if chance would give it less often than this.
+# Of the ways to find a line's values, to cut it, or to word a step, only so many are tried.
+WAYS = 16
+
+# The options of one `secret`. Each is followed until the output rules it out.
+OPTIONS = 5000
+# A dialogue that takes this many steps in one turn is taken to have an endless loop.
+STEPS_A_TURN = 10_000
+# A run ends once the program has been followed against the model this often.
+OFF_COURSE = 12
+# Runs played again to find out whether a prompt is the program's own question.
+TRIALS = 24
+# A branch that is 1 in 36 is missed by so many runs less than once in 10⁹.
+RUNS_FOR_A_RARE_RULE = 750
+# Where the rule has been seen in another branch, no points hang on a miss.
+RUNS_FOR_A_RARE_LINE = 150
+
+# Words announce an outcome only if they come with any other at less than this share of the rate.
+TELLING = 0.75
+# A pattern among the runs counts only if chance would give it less often than this. One that the
+# spec's author named beforehand is the only one looked at, so it needs less.
 CHANCE = 1e-3
+CHANCE_OF_A_HINT = 0.05

@@ -1,9 +1,10 @@
 """What playing a run shows. Blame later decides what each observation costs."""
 
 from enum import Enum
-from typing import Any
 
 from msgspec import Struct
+
+from grader.judge.model import Due, Role, State, Step
 
 
 class Kind(Enum):
@@ -11,8 +12,10 @@ class Kind(Enum):
     __hash__ = object.__hash__
 
     EXACT = "exact"
-    # A test with a rule, a `secret` or a `suspect` was passed as the spec has it.
+    # A test, a secret or a suspect was passed as the model has it.
     PASSED = "passed"
+    # The model cannot work out what is due, after a fault that led where no right program goes.
+    UNJUDGED = "unjudged"
 
     COSMETIC = "cosmetic"
     REWORDED = "reworded"
@@ -38,38 +41,42 @@ class Kind(Enum):
     STOPPED = "stopped"
 
 
+CLEAN = frozenset({Kind.EXACT, Kind.PASSED})
 SLIPS = frozenset(
     {Kind.COSMETIC, Kind.REWORDED, Kind.EXTRA, Kind.MOVED, Kind.QUESTION, Kind.OMITTED}
 )
-FAULTS = frozenset(Kind) - SLIPS - {Kind.EXACT, Kind.PASSED}
-WRONG_OUTCOMES = frozenset({Kind.WRONG_TURN, Kind.WRONG_LINE})
+FAULTS = frozenset(Kind) - SLIPS - CLEAN - {Kind.UNJUDGED}
 # The step's own values were right, whatever the wording.
 HOLDS = frozenset({Kind.EXACT, Kind.COSMETIC, Kind.REWORDED, Kind.MOVED})
+# The run cannot go on after one of these.
+LAST_FAULTS = frozenset({Kind.WRONG_PROMPT, Kind.NOT_ENDED, Kind.ENDED, Kind.STOPPED})
+# After any other fault, the program is still where the model has it.
+DERAILING = LAST_FAULTS | {Kind.WRONG_TURN, Kind.OUT_OF_RANGE}
 
 
 class Observation(Struct, eq=False):
     kind: Kind
-    # Index of the step in the flattened dialogue.
-    step: int
-    rule: str
-    turn: int = 0
-    # Where in the turn's output it starts.
+    step: Step
+    # Where in the turn's output it starts, and the text there.
     offset: int = 0
-    expected: str | None = None
     actual: str | None = None
+    due: Due | None = None
+    turn: int = 0
     # The spec's own sentence for this fault, if it has one.
     message: str = ""
-    # Of a line that holds: the text round its values. See `Likeness`.
-    frame: tuple[str, ...] = ()
-    has_stand_in: bool = False
-    is_reordered: bool = False
-    # Of a `writes`: the file's name. Then `expected` and `actual` are about that file.
-    file: str = ""
-    # Of a wrong value: its line has the step's own words, so the judge has not lost its place.
-    has_own_words: bool = False
-    # Of a test: the way that the spec goes.
+    # Of a test: the way that the model goes. Of a test or a secret: the state there.
     outcome: bool | None = None
-    # Of a wrong turn: the rule of the line that was due.
-    due_rule: str = ""
-    # Of a wrong turn or a wrong value: the state there, to work out what was due.
-    variables: dict[str, Any] | None = None
+    state: State | None = None
+    # Of a file: its name, and what it should hold.
+    file: str = ""
+    content: str | None = None
+
+    @property
+    def rule(self) -> str:
+        is_skipped = self.kind is Kind.MISSING and self.step.role is Role.ASK
+        return self.step.stop_rule if self.kind in LAST_FAULTS or is_skipped else self.step.rule
+
+    @property
+    def site(self) -> tuple[Step, bool | None]:
+        """Where the same mistake would show again."""
+        return self.step, self.outcome

@@ -8,10 +8,10 @@ from typing import Any
 from msgspec import Struct
 
 from grader.errors import GraderError
-from grader.judge.flow import Flow, Variables
-from grader.judge.moves import Mover
-from grader.judge.transcripts.listed import ListedDialogue
-from grader.judge.transcripts.literal import literal_steps
+from grader.judge.model import Model, Variables
+from grader.judge.models.dialogue import Dialogue
+from grader.judge.models.examples import EXAMPLE, Examples
+from grader.judge.models.moves import Mover
 from grader.spec.language.functions import BUILTINS, ordered
 from grader.spec.model import Example, Scenario, Spec
 from grader.spec.validate import expand_script
@@ -24,7 +24,7 @@ OWN = "+own"
 class Run(Struct, frozen=True, kw_only=True):
     name: str
     scenario: str
-    flow: Flow
+    model: Model
     variables: Variables
     args: tuple[str, ...]
     files: dict[str, str]
@@ -47,9 +47,7 @@ class Plan:
         self.spec = spec
         self.seed = seed
         self._own_values = own_values
-        self._listed = ListedDialogue(spec) if spec.lines else None
-        steps = self._listed.steps if self._listed else spec.dialogue
-        self._flow = Flow(steps, default_rule=spec.default_rule, ending=spec.ending)
+        self.model: Model = Dialogue(spec) if spec.dialogue else Examples(spec)
         self.scenarios = {scenario.name: scenario for scenario in spec.scenarios}
 
     def runs(self) -> list[Run]:
@@ -81,7 +79,7 @@ class Plan:
         return Run(
             name=name if self._own_values is None else name + OWN,
             scenario=scenario.name,
-            flow=self._flow,
+            model=self.model,
             variables=variables,
             args=tuple(arg(variables) for arg in args),
             files={file: content(variables) for file, content in files.items()},
@@ -95,16 +93,13 @@ class Plan:
 
     def example(self, example: Example) -> Run:
         """The run in which the example's transcript would be printed."""
-        spec, flow = self.spec, self._flow
-        if not (spec.dialogue or self._listed):
-            ending = spec.ending or example.rule
-            flow = Flow(literal_steps(spec, example), default_rule=spec.default_rule, ending=ending)
+        spec = self.spec
         variables = self._variables(example, example.name)
         return Run(
             name=example.name,
             scenario=example.name,
-            flow=flow,
-            variables=variables | (self._listed.variables(example) if self._listed else {}),
+            model=self.model,
+            variables=variables | {EXAMPLE: example.name},
             args=example.args or tuple(arg(variables) for arg in spec.args),
             files={name: text(variables) for name, text in spec.files.items()} | example.files,
             seed=self._random(f"{example.name} program").getrandbits(31),

@@ -1,79 +1,88 @@
-"""Judges all of a program's runs together."""
+"""Judges all of a program's runs together: reads them again in its own words, and lays blame."""
 
-from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from grader.judge.blame.attempt import follows_its_input, has_strayed
-from grader.judge.blame.charges import charge_faults, charge_slips
+from grader.judge.blame.charges import Blame, charge_slips
+from grader.judge.blame.circumstances import Charge
 from grader.judge.blame.evidence import rules_held
-from grader.judge.blame.suspects import Charge
-from grader.judge.bounds import WORK_FOR_A_TURN
 from grader.judge.conversation import Conversation, Ending
-from grader.judge.observations import WRONG_OUTCOMES, Kind
+from grader.judge.observations import CLEAN, Kind
 from grader.judge.player import Played, Player
-from grader.judge.wording.learning import contradicts, learn
-from grader.judge.wording.phrasings import Phrasings
+from grader.judge.wording.learning import learn
+from grader.judge.wording.wording import Wording
+from grader.python_source import is_python
 from grader.spec.model import WORDING, Spec
 
 
 class Verdict(NamedTuple):
     charges: list[Charge]
     held: set[str]
+    # For each rule that had a fault let off, the rules that paid for it.
+    excused: Mapping[str, set[str]]
     follows_its_input: bool
     # False if the program strayed too far to be judged. Then nothing is charged or held.
     followed: bool = True
 
 
+def wording_of(games: list[Played]) -> Wording | None:
+    """None if the program keeps to the handout's words, so that there is nothing to learn."""
+    kinds = {seen.kind for game in games for seen in game.observations}
+    if kinds.isdisjoint({Kind.REWORDED, Kind.COSMETIC, Kind.WRONG_LINE}):
+        return None
+    return learn(games[0].run.model.steps, (turn for game in games for turn in game.turns))
+
+
 def read_again(games: list[Played], questions: Mapping[str, str]) -> list[Played]:
-    """The same runs, judged strictly against the words that the program has been seen to use."""
-    by_flow = defaultdict(list)
-    for game in games:
-        by_flow[game.run.flow].append(game)
-    reread: dict[Played, Played] = {}
-    for flow, own in by_flow.items():
-        seen = {one.kind for game in own for one in game.observations}
-        if seen & {Kind.COSMETIC, Kind.REWORDED, Kind.OUT_OF_RANGE}:
-            phrasings = learn(flow, own, questions)
-            phrasings.secrets_in_range = not _draws_out_of_range(own)
-            # A run that was slow to follow is not gone through twice.
-            reread |= {
-                game: _reread(game, phrasings)
-                for game in own
-                if game.work < WORK_FOR_A_TURN and contradicts(phrasings, game)
-            }
-    return [reread.get(game, game) for game in games]
+    """What is learnt from the first reading may put a line with another step, so there are two."""
+    for _ in range(2):
+        if not (wording := wording_of(games)):
+            break
+        stale = {game for game in games if not _reads_the_same(game, wording)}
+        games = [
+            _reread(game.first or game, wording, questions) if game in stale else game
+            for game in games
+        ]
+        if not stale:
+            break
+    return games
 
 
-def _draws_out_of_range(games: list[Played]) -> bool:
-    """Wrong hints look the same, unless the game ends well, or they show in just a few games."""
-    outside = [game for game in games if any(one.kind is Kind.OUT_OF_RANGE for one in game.faults)]
-    if any(game.is_complete and len(game.faults) == 1 for game in outside):
-        return True
-    faults = [[one for one in game.faults if one.kind is not Kind.OUT_OF_RANGE] for game in games]
-    firsts = (own[0] for own in faults if own and own[0].kind in WRONG_OUTCOMES)
-    wrong_hints = sum(games[0].run.flow.is_hint(one.step) for one in firsts)
-    return wrong_hints < len(outside) < len(games) / 2
+def _reads_the_same(game: Played, wording: Wording) -> bool:
+    for seen in game.observations:
+        if seen.kind not in CLEAN and (text := seen.actual) is not None:
+            forms = seen.due.forms(text) if seen.due else ()
+            if wording.owners(text) != game.wording.owners(text) or (
+                forms
+                and wording.compare(seen.step, forms, text)
+                != game.wording.compare(seen.step, forms, text)
+            ):
+                return False
+    return True
 
 
-def _reread(game: Played, phrasings: Phrasings) -> Played:
-    replies = [exchange.typed for exchange in game.exchanges if exchange.typed is not None]
-    player = Player(game.run, phrasings, replies, game.written)
+def _reread(game: Played, wording: Wording, questions: Mapping[str, str]) -> Played:
+    replies = [exchange.typed for exchange in game.heard if exchange.typed is not None]
+    player = Player(game.run, wording, questions, replies, game.written)
     turns = (
         (exchange.printed, game.ending if exchange.typed is None else Ending.WAITING)
-        for exchange in game.exchanges
+        for exchange in game.heard
     )
     exchanges = Conversation(player.respond).drive(lambda typed: next(turns))
-    is_whole = len(exchanges) == len(game.exchanges)
+    is_whole = len(exchanges) == len(game.heard)
     reread = player.played(exchanges, *((game.crash, game.limit) if is_whole else (None, None)))
-    return replace(reread, heard=game.heard)
+    return replace(reread, first=game)
 
 
 def judge(spec: Spec, games: list[Played]) -> Verdict:
-    if has_strayed(games):
-        return Verdict([], set(), follows_its_input=False, followed=False)
-    faults = charge_faults(spec, games)
-    charges = faults + charge_slips(spec, games, faults)
-    return Verdict(charges, {WORDING, *rules_held(games)}, follows_its_input(games))
+    follows = follows_its_input(games)
+    if has_strayed(games, follows):
+        return Verdict([], set(), {}, follows_its_input=False, followed=False)
+    blame = Blame(spec, games)
+    charges = blame.charges + charge_slips(spec, games, blame.charges)
+    # Only Python's draws are seeded by the grader. Another program may repeat itself for a second.
+    held = rules_held(games, blame.carried, draws_vary=is_python(spec.run))
+    return Verdict(charges, {WORDING, *held}, blame.excused, follows)

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 
 from grader.judge.bounds import LONGEST_LINE
 from grader.judge.observations import Kind, Observation
-from grader.judge.turn.explanation import Explanation
 
 
 class Folder(Protocol):
@@ -32,41 +31,31 @@ class WrittenFiles:
         finally:
             self.folder = None
 
-    def best(self, paths: list[Explanation]) -> list[Explanation]:
-        """Of a turn's explanations, those with the fewest wrong files. A file may tell a secret."""
-        paths = [path._replace(seen=self._checked(path.seen)) for path in paths]
-        wrong = [sum(bool(one.file and one.message) for one in path.seen) for path in paths]
-        fewest = min(wrong)
-        return [path for path, count in zip(paths, wrong, strict=True) if count == fewest]
-
-    def _checked(self, seen: tuple[Observation, ...]) -> tuple[Observation, ...]:
-        """Each file is judged by the last step that names it."""
-        last = {one.file: one for one in seen}
+    def checked(self, turn: tuple[Observation, ...], number: int) -> tuple[Observation, ...]:
+        """Each file is judged at the end of the turn, by the last step that names it."""
+        last = {seen.file: seen for seen in turn}
         return tuple(
-            self._compare(one) if one.file else one
-            for one in seen
-            if not one.file or (last[one.file] is one and self._is_known(one))
+            self._compare(seen, number) if seen.file else seen
+            for seen in turn
+            if not seen.file or (last[seen.file] is seen and self._is_known(seen, number))
         )
 
-    def _is_known(self, due: Observation) -> bool:
-        if self.folder and (due.turn, due.file) not in self.texts:
+    def _is_known(self, due: Observation, turn: int) -> bool:
+        if self.folder and (turn, due.file) not in self.texts:
             # Enough to show the first line that differs, whatever the line endings.
-            data = self.folder.read_file(
-                due.file, 2 * len((due.expected or "").encode()) + LONGEST_LINE
-            )
-            self.texts[due.turn, due.file] = (
+            most = 2 * len((due.content or "").encode()) + LONGEST_LINE
+            data = self.folder.read_file(due.file, most)
+            self.texts[turn, due.file] = (
                 None if data is None else data.decode(errors="replace").replace("\r\n", "\n")
             )
-        return (due.turn, due.file) in self.texts
+        return (turn, due.file) in self.texts
 
-    def _compare(self, due: Observation) -> Observation:
-        text = self.texts[due.turn, due.file]
-        if text == due.expected:
+    def _compare(self, due: Observation, turn: int) -> Observation:
+        text = self.texts[turn, due.file]
+        if text == due.content:
             return replace(due, kind=Kind.EXACT)
-        message, expected, actual = _difference(due.file, due.expected or "", text)
-        return replace(
-            due, kind=Kind.WRONG_VALUE, message=message, expected=expected, actual=actual
-        )
+        message, content, actual = _difference(due.file, due.content or "", text)
+        return replace(due, kind=Kind.WRONG_VALUE, message=message, content=content, actual=actual)
 
 
 def _difference(name: str, due: str, text: str | None) -> tuple[str, str | None, str | None]:

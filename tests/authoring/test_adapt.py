@@ -11,7 +11,7 @@ from grader.authoring.samples import find_reference
 from grader.authoring.verify.examples import check_examples
 from grader.authoring.verify.handout import check_handout, handout_warnings
 from grader.errors import GraderError
-from grader.judge.transcripts.retell import current_examples
+from grader.judge.models.retell import current_examples
 from grader.spec.catalog import find_spec
 from grader.spec.load import load_spec
 from tests.judge.in_process import graded

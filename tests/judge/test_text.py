@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from grader.judge.observations import HOLDS, Kind
 from grader.judge.text.phrase import Phrase, compare
-from grader.judge.text.screen import readable
+from grader.judge.terminal import readable
 from grader.spec.language.steps import Say
 from grader.spec.language.templates import Template
 

@@ -12,7 +12,7 @@ from grader.authoring.adapt.handout_parts import (
     statements,
     worth,
 )
-from grader.judge.transcripts.retell import current_examples
+from grader.judge.models.retell import current_examples
 from grader.spec.convert import Converter
 from grader.spec.model import Rule, Spec
 from grader.text import decode, points, unix_lines

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from grader.authoring.draft.games import RecordedGame, Solution
 from grader.authoring.verify.nudged import rounding_either_way
-from grader.judge.text.values import NUMBER
+from grader.judge.wording.values import NUMBER
 
 # A number with more is a float that was printed whole, and shows the hair itself.
 _MOST_PLACES = 6

@@ -5,7 +5,7 @@ from typing import Any
 
 import yaml
 
-from grader.judge.transcripts.retell import current_examples
+from grader.judge.models.retell import current_examples
 from grader.spec.convert import Converter, Entries
 from grader.spec.inherit import items_of, read_layers
 from grader.spec.model import Spec

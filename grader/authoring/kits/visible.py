@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from grader.authoring.kits.document import Document, flatten, listed
 from grader.errors import GraderError
-from grader.judge.transcripts.listed import ListedDialogue, entry_for
+from grader.judge.models.examples import Examples, entry_for
 from grader.spec.language.expressions import Expr
 from grader.spec.language.steps import Ask, Suspect, walk
 from grader.spec.model import WORDING, Rule, Scenario, Spec
@@ -74,7 +74,7 @@ def _judged_rules(shown: Spec, default_rule: str) -> tuple[Rule, ...]:
         return shown.rules
     used = {WORDING, shown.ending}
     if shown.lines:
-        used |= {getattr(step, "rule", "") for step in walk(ListedDialogue(shown).steps)}
+        used |= {step.rule for step in Examples(shown).steps}
     else:
         used |= {example.rule or default_rule for example in shown.examples}
         used |= {rule for example in shown.examples for rule in example.line_rules}

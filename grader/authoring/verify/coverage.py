@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from grader.authoring.verify.claims import Claim, Problem
 from grader.checks.dialogue.play import open_player
+from grader.checks.variety import play_on
 from grader.judge.observations import Kind
 from grader.judge.plan import Plan
 from grader.process.interface import BuildError, OpenRunner
@@ -67,11 +68,13 @@ def trace(spec: Spec, files: Files, *, seed: int, open_runner: OpenRunner) -> Re
     copy = replace(spec, dialogue=tuple(marked(spec.dialogue)))
     try:
         with open_player(copy, find_program(spec, files), open_runner) as player:
-            for game in player.play_all(Plan(copy, seed).runs()):
-                passed = (one.rule for one in game.observations if one.kind is Kind.PASSED)
-                reached.steps.update(int(rule[1:]) for rule in passed if rule.startswith("#"))
-                if len(reached.steps) == len(numbers) and reached.moves.issuperset(_moves(spec)):
-                    break
+            plan = Plan(copy, seed)
+            games = list(player.play_all(plan.runs()))
+            play_on(plan, player, games)
+        rules = {
+            seen.rule for game in games for seen in game.observations if seen.kind is Kind.PASSED
+        }
+        reached.steps.update(int(rule[1:]) for rule in rules if rule.startswith("#"))
     except BuildError:
         pass  # The check of the solution shows the compiler's message.
     return reached

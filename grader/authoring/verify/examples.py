@@ -1,9 +1,10 @@
 """Checks that a spec's literal transcripts are ones that its dialogue allows."""
 
 from grader.authoring.verify.claims import Claim, Problem
+from grader.checks.dialogue.sentences import at_first_difference, line_due
 from grader.checks.referee.match import disagreements_with_referee
+from grader.judge.models.retell import current_examples, judge_example
 from grader.judge.observations import FAULTS, SLIPS, Observation
-from grader.judge.transcripts.retell import current_examples, judge_example
 from grader.spec.model import Example, Spec
 from grader.text import counted
 
@@ -22,9 +23,11 @@ def check_examples(spec: Spec) -> Claim:
 
 
 def disagreement(spec: Spec, example: Example) -> Problem | None:
-    player, exchanges = judge_example(spec, example)
-    for one in player.observations:
-        if one.kind in FAULTS | SLIPS:
+    game = judge_example(spec, example)
+    exchanges = game.exchanges
+    for seen in game.observations:
+        if seen.kind in FAULTS | SLIPS:
+            one = at_first_difference(seen, game)
             before = sum(turn.printed.count("\n") + 1 for turn in exchanges[: one.turn])
             line = before + exchanges[one.turn].printed.count("\n", 0, one.offset)
             return _problem(spec, example, one, line)
@@ -37,6 +40,6 @@ def _problem(spec: Spec, example: Example, seen: Observation, index: int) -> Pro
         message += f" {seen.message}"
     if unset := [name for name in spec.let if name not in example.let]:
         message += f" Its `let` does not set {', '.join(unset)}, so the spec's own is used."
-    detail = [f'dialogue  "{seen.expected}"'] if seen.expected is not None else []
+    detail = [f'dialogue  "{due}"'] if (due := line_due(seen)) is not None else []
     detail.append("example   (it ends)" if seen.actual is None else f'example   "{seen.actual}"')
     return Problem(message=message, detail=tuple(detail))

@@ -13,6 +13,7 @@ from grader.authoring.verify import variants
 from grader.authoring.verify.claims import Claim, Problem
 from grader.authoring.verify.mutants import mutants_of
 from grader.authoring.verify.planted import file_faults
+from grader.judge.model import Role
 from grader.judge.plan import Plan
 from grader.python_source import source_text
 from grader.results import Result
@@ -98,7 +99,9 @@ def check_fairness(
             tried.append(Variant(both, partial(_loses_both, spec, first | second, may_hide)))
     yield claim("addition", "pair", drawn(tried, pairs))
 
-    has_prompts = any(run.flow.prompts for run in Plan(spec, 1).runs()) and b"input(" in source
+    has_prompts = (
+        any(step.role is Role.ASK for step in Plan(spec, 1).model.steps) and b"input(" in source
+    )
     # Functions that pass their tests are work done, however soon the dialogue ends.
     has_tests = any(rule.has_tests for rule in spec.rules)
     by_functions = {rule.id for rule in spec.rules if has_tests and rule.reads_code}

@@ -16,7 +16,7 @@ from grader.authoring.adapt.handout_parts import (
 from grader.authoring.adapt.inherited_handout import brought_up_to_date, is_inherited
 from grader.authoring.samples import shown
 from grader.authoring.verify.claims import Claim, Problem
-from grader.judge.transcripts.retell import current_examples
+from grader.judge.models.retell import current_examples
 from grader.spec.model import Example, Spec
 from grader.text import counted, decode, unix_lines
 

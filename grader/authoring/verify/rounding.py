@@ -15,9 +15,11 @@ from grader.authoring.verify.claims import Claim
 from grader.authoring.verify.nudged import HAIR, rounding_either_way
 from grader.authoring.verify.trials import Trial, VerifyOptions, run_trials
 from grader.errors import SpecError
-from grader.judge.flow import End, Line, Variables, Written, settled
+from grader.judge.model import Variables
+from grader.judge.models.dialogue import Dialogue, DueLine
+from grader.judge.models.flow import Choice, End, Flow, Line, Written, secrets, settled
 from grader.judge.plan import Plan, Run
-from grader.spec.language.steps import Ask, Say, Secret, walk
+from grader.spec.language.steps import Ask, Say, walk
 from grader.spec.language.templates import Template
 from grader.spec.model import Spec
 from grader.spec.validate import expressions_in
@@ -62,20 +64,21 @@ def _in_the_examples(spec: Spec, solution: Sample, settings: VerifyOptions) -> I
 def _in_the_dialogue(spec: Spec) -> Claim:
     plan, warnings = Plan(spec, seed=1), dict[str, str]()
     runs = (plan.draw(scenario, number) for number in count(1) for scenario in spec.scenarios)
+    flow = Dialogue(spec).flow
     tried = lines = 0
     for run in islice(runs, _RUNS):
         tried += 1
-        pairs = zip(_play_out(run, -HAIR), _play_out(run, HAIR), strict=False)
+        pairs = zip(_play_out(flow, run, -HAIR), _play_out(flow, run, HAIR), strict=False)
         for (step, low, below), (other, high, above) in pairs:
             lines += 1
             if step is not other:
                 break
             if low != high and not (
                 isinstance(step, Line)
-                and step.phrase.is_exact(high, below)
-                and step.phrase.is_exact(low, above)
+                and _is_exact(DueLine(flow, step, below, ()), high)
+                and _is_exact(DueLine(flow, step, above, ()), low)
             ):
-                warnings.setdefault(step.step.where, _warning(step, low, high))
+                warnings.setdefault(step.source.where, _warning(step, low, high))
         if lines > _STEPS:
             break
     found = f"Warning: {counted(len(warnings), 'step')} can round either way"
@@ -85,6 +88,10 @@ def _in_the_dialogue(spec: Spec) -> Claim:
         summary=f"{summary}, in {counted(tried, 'run')} of the dialogue alone",
         notes=tuple(warnings.values()),
     )
+
+
+def _is_exact(line: DueLine, text: str) -> bool:
+    return any(form.text == text and not form.is_slip for form in line.forms(text))
 
 
 def _rounds(spec: Spec) -> bool:
@@ -100,7 +107,7 @@ def _rounds(spec: Spec) -> bool:
     )
 
 
-def _play_out(run: Run, hair: float) -> Iterator[Shown]:
+def _play_out(flow: Flow, run: Run, hair: float) -> Iterator[Shown]:
     """What a right program shows, up to the first value that it would choose in plain sight."""
 
     def nudged(value: Any) -> Any:
@@ -113,21 +120,23 @@ def _play_out(run: Run, hair: float) -> Iterator[Shown]:
             shown += hole.show(nudged(value) if "." in hole.format else value) + literal
         return shown
 
-    flow, mover, place = run.flow, run.mover(), 0
+    mover, place = run.mover(), 0
     variables = run.variables | {"round": lambda value, *places: round(nudged(value), *places)}
     with suppress(SpecError):  # The check of the solution reports what is wrong with the spec.
         for _ in range(_STEPS):
             step = flow.code[place]
-            if isinstance(step, End) or (isinstance(step, Line) and step.step.read):
+            if isinstance(step, End) or (isinstance(step, Line) and step.source.read):
                 return
-            if isinstance(step, Secret):
-                variables = settled(flow.secrets(step, variables)[0][0])
+            if isinstance(step, Choice):
+                variables = settled(secrets(step.source, variables)[0][0])
             elif isinstance(step, Written):
-                yield step, "".join(map(text, step.step.writes.values())), variables
+                yield step, "".join(map(text, step.source.writes.values())), variables
             elif isinstance(step, Line):
                 yield step, text(step.phrase.template), variables
-                if isinstance(step.step, Ask):
-                    variables = variables | {step.step.into: mover.choose(step.step, [variables])}
+                if isinstance(step.source, Ask):
+                    variables = variables | {
+                        step.source.into: mover.choose(step.source.moves, [variables])
+                    }
             place, variables = flow.advance(place, variables)
 
 
@@ -135,10 +144,10 @@ def _warning(step: Line | Written, low: str, high: str) -> str:
     pairs = zip(low.split("\n"), high.split("\n"), strict=False)
     one, other = next(pair for pair in pairs if pair[0] != pair[1])
     cure = "Draw amounts that cannot tie, or have the handout say how to round"
-    if isinstance(step.step, Say):
-        more = "a larger" if step.step.tolerance else "a"
+    if isinstance(step.source, Say):
+        more = "a larger" if step.source.tolerance else "a"
         cure = f"Give this step {more} `tolerance`. Or d{cure[1:]}"
     return (
-        f"{step.step.where}: the rounding here depends on the order of the arithmetic, "
+        f"{step.source.where}: the rounding here depends on the order of the arithmetic, "
         f'so a right program could fail. {cure}.\n"{one}"\n"{other}"'
     )

@@ -13,9 +13,10 @@ from typing import NamedTuple
 
 from grader.authoring.verify.mutants import Edit, Mutant, mutants_of, span_in
 from grader.authoring.verify.planted import writes_a_file
-from grader.judge.plan import Plan
-from grader.judge.text.phrase import Phrase
-from grader.judge.wording.phrasings import normal
+from grader.judge.models.dialogue import Dialogue
+from grader.judge.models.examples import Examples
+from grader.judge.models.phrase import Phrase
+from grader.judge.wording.frames import shaped
 from grader.python_source import parse, source_text
 from grader.spec.model import Spec
 
@@ -42,7 +43,7 @@ class _Print(NamedTuple):
 def rewordings(spec: Spec, source: bytes) -> list[Mutant]:
     def edits(text: str) -> Iterator[Edit]:
         for node, phrase in _prints(spec, text):
-            for reword in () if phrase.strict else (_other_words, str.swapcase, _with_advice):
+            for reword in () if _is_strict(phrase) else (_other_words, str.swapcase, _with_advice):
                 yield _reworded(text, node, reword)
 
     return mutants_of(spec.file, source, edits)
@@ -50,7 +51,7 @@ def rewordings(spec: Spec, source: bytes) -> list[Mutant]:
 
 def reworded_throughout(spec: Spec, source: bytes) -> bytes:
     text = source_text(source)
-    prints = (node for node, phrase in _prints(spec, text) if not phrase.strict)
+    prints = (node for node, phrase in _prints(spec, text) if not _is_strict(phrase))
     for start, end, new in sorted(
         (_reworded(text, node, _other_words) for node in prints), reverse=True
     ):
@@ -63,8 +64,8 @@ def wrong_values(spec: Spec, source: bytes) -> list[Mutant]:
         for node, phrase in _prints(spec, text):
             for number, hole in enumerate(phrase.template.holes):
                 is_free = (
-                    hole.expr.source in phrase.step.optional
-                    or phrase.step.read.keys() & hole.expr.names
+                    hole.expr.source in phrase.optional
+                    or phrase.source.read.keys() & hole.expr.names
                 )
                 for change in () if is_free else _WRONG_VALUES:
                     changed = copy.deepcopy(node)
@@ -124,11 +125,8 @@ def together(one: Mutant, other: Mutant) -> bytes | None:
 
 
 def _prints(spec: Spec, text: str) -> Iterator[_Print]:
-    phrases = {
-        normal(line.phrase.template.literals): line.phrase
-        for run in Plan(spec, 1).runs()
-        for line in run.flow.lines
-    }
+    listed = [line.phrase for line in Dialogue(spec).flow.lines] or Examples(spec).phrases
+    phrases = {shaped(phrase.template.literals): phrase for phrase in listed}
     waiting: list[ast.AST] = [tree] if (tree := parse(text)) else []
     while waiting:
         node = waiting.pop()
@@ -139,7 +137,7 @@ def _prints(spec: Spec, text: str) -> Iterator[_Print]:
             pieces[-1:] = (
                 [pieces[-1] + ast.literal_eval(part)] if _is_text(part) else [pieces[-1], ""]
             )
-        frame = normal(tuple(pieces))
+        frame = shaped(tuple(pieces))
         # With no words to go by, only a whole print is surely a step's line.
         is_known = frame in phrases and (any(frame) or (frame[1:] and isinstance(node, ast.Call)))
         if (
@@ -150,6 +148,10 @@ def _prints(spec: Spec, text: str) -> Iterator[_Print]:
             yield _Print(node, phrases[frame])
         elif not isinstance(node, ast.Compare | ast.JoinedStr):
             waiting += ast.iter_child_nodes(node)
+
+
+def _is_strict(phrase: Phrase) -> bool:
+    return getattr(phrase.source, "strict", False)
 
 
 def _parts(node: ast.AST) -> list[ast.expr]:

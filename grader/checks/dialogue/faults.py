@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from grader.checks.dialogue.sentences import (
     FILL_IN,
     PRINTS_NOTHING,
+    at_first_difference,
     describe,
     describe_stop,
     line_due,
@@ -15,7 +16,7 @@ from grader.checks.dialogue.sentences import (
 from grader.checks.dialogue.tracing import Tracer
 from grader.checks.findings import Finding
 from grader.checks.source import Source
-from grader.judge.blame.suspects import Charge
+from grader.judge.blame.circumstances import Charge
 from grader.judge.conversation import Ending, Exchange
 from grader.judge.observations import FAULTS, SLIPS, Kind, Observation
 from grader.judge.player import Played
@@ -57,7 +58,13 @@ class FaultWriter:
                 yield Finding(rule.id, fault=self._fault(charge))
 
     def _fault(self, charge: Charge) -> Fault:
-        game, one = charge.game, charge.observation
+        game, one = charge.game, at_first_difference(charge.observation, charge.game)
+        if (
+            charge.rule == WORDING
+            and one.kind in (Kind.WRONG_VALUE, Kind.UNMET)
+            and one.rule != WORDING
+        ):
+            one = replace(one, kind=Kind.REWORDED, message="")
         transcript, line = _transcript(game.exchanges, one)
         fault = Fault(
             message="",
@@ -75,7 +82,7 @@ class FaultWriter:
                 message=PRINTS_NOTHING,
                 kind=fault.kind,
                 stage="unwritten",
-                expected=line_due(one, game),
+                expected=line_due(one),
                 hint_applies=False,
                 hidden=fault.hidden,
             )
@@ -88,7 +95,7 @@ class FaultWriter:
         )
         if one.kind is Kind.OUT_OF_RANGE:
             return replace(fault, transcript=transcript_of(game))
-        expected, actual = line_due(one, game), one.actual and _cut(one.actual)
+        expected, actual = line_due(one), one.actual and _cut(one.actual)
         if expected == one.actual:
             # The same words, where it is the line's end or its place that is wrong.
             expected = actual = None
@@ -146,7 +153,7 @@ def _stops_behind(charges: list[Charge]) -> Iterator[Charge]:
         if cause(game) and cause(game) not in told and one.kind in FAULTS:
             told.add(cause(game))
             end = len(game.exchanges[last].printed)
-            yield Charge(rule, game, Observation(Kind.STOPPED, one.step, rule, last, end))
+            yield Charge(rule, game, Observation(Kind.STOPPED, one.step, end, turn=last))
 
 
 def command_of(spec: Spec, game: Played) -> str:
@@ -207,5 +214,5 @@ def _kind(charge: Charge) -> str:
     if one.kind is Kind.STOPPED:
         cause = game.limit or (game.crash.error_type if game.crash else "")
         return f"{charge.rule}/{one.kind.value}/{cause}"
-    place = "" if one.kind is Kind.EXTRA else f"/{one.step}"
+    place = "" if one.kind is Kind.EXTRA else f"/{one.step.number}"
     return f"{charge.rule}/{one.kind.value}{place}"

@@ -8,12 +8,13 @@ from contextlib import closing, contextmanager
 from msgspec.structs import replace
 
 from grader.crash import Crash, split_crash
-from grader.judge.bounds import WORK_FOR_A_RUN
 from grader.judge.conversation import Conversation, Ending, Exchange, Respond
+from grader.judge.model import Role
 from grader.judge.plan import Run
 from grader.judge.player import Played, Player
-from grader.judge.wording.phrasings import Phrasings
-from grader.judge.wording.questions import QuestionFinder
+from grader.judge.questions import QuestionFinder
+from grader.judge.verdict import wording_of
+from grader.judge.wording.wording import Wording
 from grader.judge.written import WrittenFiles
 from grader.limits import Limit
 from grader.process.interface import Launch, OpenRunner, Program, Runner, Turn, Unpausable
@@ -28,6 +29,7 @@ from grader.submission.program import Found
 _MAX_RUNAWAYS = 12
 _SHORTENED = 1 / 8
 _KB_FOR_MARKS = 512
+_RUNS_TO_LEARN_AFTER = (4, 16)
 
 
 def files_to_write(spec: Spec) -> set[str]:
@@ -48,7 +50,7 @@ def open_player(spec: Spec, found: Found, open_runner: OpenRunner) -> Iterator["
 
 
 class RunPlayer:
-    """Plays one program's runs, in order, within one budget for runaways and one for work."""
+    """Plays one program's runs, in order, within one budget for runaways."""
 
     def __init__(self, spec: Spec, runner: Runner, own_files: Collection[str]) -> None:
         self._spec = spec
@@ -57,8 +59,9 @@ class RunPlayer:
         self._limits = spec.limits
         self._runaways: Counter[str] = Counter()
         # The steps at which the program has used up its whole time.
-        self._stalls: set[int] = set()
-        self._work: Counter[str] = Counter()
+        self._stalls: set[object] = set()
+        self._played: list[Played] = []
+        self._wording: Wording | None = None
         self._runs = {scenario.name: scenario.runs for scenario in spec.scenarios}
         self._finder = QuestionFinder(self._play_once)
 
@@ -68,11 +71,9 @@ class RunPlayer:
 
     def is_cut_short(self, scenario: str) -> bool:
         scenarios = len(self._spec.scenarios or self._spec.examples)
-        return (
-            self._runaways[scenario] >= max(1, _MAX_RUNAWAYS // scenarios)
-            or self._runaways.total() >= max(_MAX_RUNAWAYS, scenarios)
-            or self._work[scenario] > WORK_FOR_A_RUN * self._runs.get(scenario, 1)
-        )
+        return self._runaways[scenario] >= max(
+            1, _MAX_RUNAWAYS // scenarios
+        ) or self._runaways.total() >= max(_MAX_RUNAWAYS, scenarios)
 
     def play_all(self, runs: Iterable[Run]) -> Iterator[Played]:
         for run in runs:
@@ -90,7 +91,7 @@ class RunPlayer:
                 self._limits = self._spec.limits
                 played = self._finder.play(run)
             self._stalls.update([stall] if played.limit else [])
-        self._work[run.scenario] += played.work
+        self._learn(played)
         if played.limit:
             self._runaways[run.scenario] += 1
         elif played.crash and played.crash.is_syntax_error and played.exchanges == [Exchange("")]:
@@ -102,11 +103,18 @@ class RunPlayer:
             )
         return played
 
+    def _learn(self, played: Played) -> None:
+        """Later runs are followed better, and sooner, by the words that the first have shown."""
+        self._played.append(played)
+        if len(self._played) in _RUNS_TO_LEARN_AFTER:
+            self._wording = wording_of(self._played) or self._wording
+        self._wording = self._wording or played.wording
+
     def _play_once(self, run: Run, questions: Mapping[str, str]) -> Played:
         if run.cold and not is_python(self._spec.run):
             # Only Python's clock is ours to set, and `srand(time(NULL))` needs a new second.
             time.sleep(1 - time.time() % 1)
-        player = Player(run, Phrasings(run.flow, questions))
+        player = Player(run, self._wording, questions)
         return player.played(*self.converse(run, player.respond, player.written))
 
     def converse(
@@ -124,7 +132,7 @@ class RunPlayer:
         if unmark:
             roomy = replace(self._limits, output_kb=self._limits.output_kb + _KB_FOR_MARKS)
             launch = replace(launch, limits=roomy, traced=True)
-        prompts = [line.phrase.template.literals[-1] for line in run.flow.prompts]
+        prompts = [step.words[0][-1] for step in run.model.steps if step.role is Role.ASK]
         crash, limit = None, None
 
         def heard(turn: Turn) -> tuple[str, Ending]:

@@ -3,17 +3,17 @@
 import re
 import shlex
 
+from msgspec.structs import replace
+
 from grader.crash import Crash
 from grader.judge.conversation import Ending
-from grader.judge.flow import Line, settled
+from grader.judge.model import Form, Role
 from grader.judge.observations import Kind, Observation
 from grader.judge.plan import Run
 from grader.judge.player import Played
-from grader.judge.text.phrase import squeezed
-from grader.judge.text.values import NUMBER
+from grader.judge.wording.frames import squeezed
+from grader.judge.wording.values import NUMBER, numbers_in
 from grader.limits import Limits
-from grader.spec.language.steps import Ask, Secret
-from grader.spec.language.templates import Hole, Template
 from grader.text import sentences
 
 FILL_IN = (
@@ -24,8 +24,6 @@ PRINTS_NOTHING = (
     "Your program ends without printing anything. If you have written functions, make sure that "
     "something calls them. Begin by printing the first line, then check again."
 )
-# What the judge writes for a value that is the program's to choose.
-_UNKNOWN = "…"
 _LONGEST_TAKEN_APART = 200
 _NO_SUCH_FILE = re.compile(r"(?:FileNotFoundError|PermissionError|OSError): .*?: ['\"](.*)['\"]$")
 _LIMITS = {
@@ -58,108 +56,115 @@ _PLAIN = {
 }
 
 
-def line_due(one: Observation, game: Played) -> str | None:
+def at_first_difference(seen: Observation, game: Played) -> Observation:
+    """Points a wrong turn at the first line in which the two branches differ."""
+    if seen.kind is not Kind.WRONG_TURN or not seen.state:
+        return seen
+    printed, at, due = game.exchanges[seen.turn].printed, seen.offset, seen.state.due()[0]
+    while due.step.role is Role.SAY:
+        line, newline, _ = printed[at:].partition("\n")
+        matched = due.exactly(line) if newline else None
+        if not (matched or due.step.is_optional):
+            break
+        at, due = at + (len(line) + 1) * bool(matched), (matched or due).after().due()[0]
+    actual = printed[at:].partition("\n")[0] if printed[at:] else None
+    return replace(seen, offset=at, actual=actual, due=due)
+
+
+def line_due(seen: Observation) -> str | None:
     """With a name in angle brackets for each value that is the program's to choose."""
-    if one.file or not one.expected or _UNKNOWN not in one.expected:
-        return one.expected
-    own = game.run.flow.code[one.step]
-    for line in [own] * isinstance(own, Line) + game.run.flow.lines:
-        assert isinstance(line, Line)
-        template = line.phrase.template
-        if (values := _values_in(template, one.expected)) is not None:
-            shown = [
-                f"<{_name_of(hole, line)}>" if value == _UNKNOWN else value
-                for hole, value in zip(template.holes, values, strict=True)
-            ]
-            return "".join(map(str.__add__, template.literals, [*shown, ""]))
-    return one.expected
+    if seen.file:
+        return seen.content
+    if not seen.due or seen.due.step.role is Role.END or (seen.kind is Kind.UNMET and seen.message):
+        return None
+    return _form_due(seen).text
 
 
-def describe(one: Observation, game: Played) -> str:
+def _form_due(seen: Observation) -> Form:
+    assert seen.due
+    if seen.kind in (Kind.COSMETIC, Kind.REWORDED, Kind.MOVED):
+        return seen.due.forms(seen.actual or "")[0]
+    return seen.due.sketch(is_printed=seen.kind is Kind.WRONG_VALUE)
+
+
+def describe(seen: Observation, game: Played) -> str:
     """Of anything but a crash or a limit."""
-    if one.kind is Kind.WRONG_TURN:
-        return sentences(_describe_turn(one, game), one.message)
-    if one.message:
-        return one.message
-    line = game.run.flow.code[one.step]
-    if isinstance(line, Line) and (told := _describe_values(one, line)):
+    if seen.kind is Kind.WRONG_TURN:
+        return sentences(_describe_turn(seen, game), seen.message)
+    if seen.message:
+        return seen.message
+    if seen.kind in (Kind.WRONG_VALUE, Kind.WRONG_LINE, Kind.MISSING) and (
+        told := _describe_values(seen)
+    ):
         return told
-    if one.kind is Kind.OUT_OF_RANGE:
-        step, known = game.run.flow.code[one.step], settled(one.variables or {})
-        assert isinstance(step, Secret)
-        chosen = ", ".join(f"{name} {known[name]}" for name in step.secret)
-        return f"This game fits only the secret {chosen}, which is just outside the range allowed."
-    if one.kind is Kind.OMITTED and not (one.expected or "").strip():
+    if seen.kind is Kind.MISSING and seen.step.role is Role.ASK:
+        return "Your program should ask this question here, and it goes on without."
+    if seen.kind is Kind.OUT_OF_RANGE:
+        return f"This game fits only the secret {seen.actual}, which is just outside the range allowed."
+    if seen.kind is Kind.OMITTED and not (line_due(seen) or "").strip():
         return "A blank line is missing here."
-    if one.kind is Kind.COSMETIC:
-        return _describe_cosmetic(one.expected or "", one.actual or "")
-    if one.kind is Kind.EXTRA:
-        blank = "" if (one.actual or "").strip() else "blank "
-        return f"This {blank}line is extra: the handout does not have it."
-    return _PLAIN[one.kind]
+    if seen.kind is Kind.COSMETIC:
+        return _describe_cosmetic(line_due(seen) or "", seen.actual or "")
+    if seen.kind is Kind.EXTRA:
+        blank = "" if (seen.actual or "").strip() else "blank "
+        return f"This {blank}line is extra: the handout does not have it here."
+    return _PLAIN[seen.kind]
 
 
-def _describe_turn(one: Observation, game: Played) -> str:
-    if one.expected is None and one.actual is not None and one.variables is not None:
-        ahead = game.run.flow.lines_ahead(one.step, one.variables)
-        if not any(isinstance(line.step, Ask) or line.step.read for line, _ in ahead):
-            return "Your program should have ended here, but it goes on."
-    if one.actual is None and game.ending is Ending.EXITED:
+def _describe_turn(seen: Observation, game: Played) -> str:
+    if (
+        seen.actual is None
+        and game.ending is Ending.EXITED
+        and seen.turn == len(game.exchanges) - 1
+    ):
         return _PLAIN[Kind.ENDED]
-    return _PLAIN[one.kind]
+    if seen.due and seen.due.step.role is Role.END:
+        return "Your program should have ended here, but it goes on."
+    return _PLAIN[seen.kind]
 
 
-def _describe_values(one: Observation, line: Line) -> str:
+def _describe_values(seen: Observation) -> str:
     """In the spec's own terms, where just one value is to blame."""
-    template = line.phrase.template
-    due = _values_in(template, one.expected or "")
-    if one.kind not in (Kind.WRONG_VALUE, Kind.WRONG_LINE, Kind.MISSING) or due is None:
+    form = _form_due(seen)
+    if unknown := [value.name for value in form.values if value.type == "unknown"]:
+        return f"Here your program should show the {' and the '.join(dict.fromkeys(unknown))}, and it does not."
+    if seen.kind is not Kind.WRONG_VALUE:
         return ""
-    if one.kind is not Kind.WRONG_VALUE:
-        holes = (hole for hole, value in zip(template.holes, due, strict=True) if value == _UNKNOWN)
-        names = " and the ".join(dict.fromkeys(_name_of(hole, line) for hole in holes))
-        return names and f"Here your program should show the {names}, and it does not."
-    given = _values_in(template, one.actual or "") or _numbers_for(due, template, one.actual or "")
+    given = _values_in(form, seen.actual or "") or _lone_number(form, seen.actual or "")
     differing = [
-        (hole, wanted, shown)
-        for hole, wanted, shown in zip(template.holes, due, given, strict=False)
-        if wanted != shown and hole.expr.source not in line.step.optional
+        (value, shown)
+        for value, shown in zip(form.values, given, strict=False)
+        if value.shown != shown and not value.is_optional
+        if value.type != "number" or numbers_in(shown) != list(value.atoms)
     ]
-    if len(differing) != 1 or differing[0][1] == _UNKNOWN:
+    if len(differing) != 1:
         return ""
-    hole, wanted, shown = differing[0]
-    if not (NUMBER.fullmatch(wanted) and NUMBER.fullmatch(shown)):
+    (value, shown), wanted = differing[0], differing[0][0].shown
+    if NUMBER.fullmatch(wanted.strip()) and NUMBER.fullmatch(shown.strip()):
+        is_plural = wanted != "1" and re.fullmatch(r"[a-z]+[^s]s", value.name)
+        wanted, shown = wanted.strip() + f" {value.name}" * bool(is_plural), shown.strip()
+    else:
         wanted, shown = (f"`{text}`" if text.strip() else "nothing" for text in (wanted, shown))
-    elif wanted != "1" and re.fullmatch(r"[a-z]+[^s]s", hole.expr.source):
-        wanted += f" {hole.expr.source}"
     return f"This line should show {wanted}, and shows {shown}."
 
 
-def _values_in(template: Template, text: str) -> tuple[str, ...] | None:
-    """What stands in each hole, if the text has the template's very words."""
-    if len(text) > _LONGEST_TAKEN_APART:
-        return None
-    first, *others = map(re.escape, template.literals)
+def _values_in(form: Form, text: str) -> tuple[str, ...]:
+    """What stands in each hole, if the text has the form's very words."""
+    if len(text) > _LONGEST_TAKEN_APART or not all(form.words[1:-1]):
+        return ()
+    first, *others = map(re.escape, form.words)
     # Each hole but the last ends at the first chance, so no line can make this slow.
     holes = [rf"(?=(.*?){words})\{number}{words}" for number, words in enumerate(others[:-1], 1)]
     found = re.fullmatch("".join([first, *holes, *(f"(.*){last}" for last in others[-1:])]), text)
-    if not found or not all(template.literals[1:-1]):
-        return None
-    return found.groups()
+    return found.groups() if found else ()
 
 
-def _numbers_for(due: tuple[str, ...], template: Template, text: str) -> tuple[str, ...]:
-    """In a line of other words, a lone number can only stand for the template's lone number."""
-    places = [at for at, value in enumerate(due) if NUMBER.fullmatch(value)]
+def _lone_number(form: Form, text: str) -> tuple[str, ...]:
+    """In a line of other words, a lone number can only stand for the form's lone number."""
     numbers = NUMBER.findall(text)
-    if len(places) != 1 or len(numbers) != 1 or NUMBER.search("".join(template.literals)):
+    if len(numbers) != 1 or len(numbers_in(form.text)) != 1:
         return ()
-    return (*due[: places[0]], numbers[0], *due[places[0] + 1 :])
-
-
-def _name_of(hole: Hole, line: Line) -> str:
-    names = sorted(hole.expr.names & line.step.read.keys() or hole.expr.names)
-    return names[0].replace("_", " ") if len(names) == 1 else "value"
+    return tuple(numbers[0] if value.type == "number" else value.shown for value in form.values)
 
 
 def describe_stop(game: Played, limits: Limits) -> str:

@@ -13,9 +13,10 @@ from typing import NamedTuple
 import msgspec
 
 from grader.checks.dialogue.play import RunPlayer
+from grader.checks.dialogue.sentences import line_due
 from grader.judge.observations import Observation
 from grader.judge.player import Played
-from grader.judge.text.screen import readable
+from grader.judge.terminal import readable
 from grader.process.inside.line_marks import CLOSE, GLIMPSE, OPEN, SAME
 from grader.python_source import is_python, parse
 from grader.spec.model import Spec
@@ -104,7 +105,7 @@ class Tracer:
             return None
         # Of a line that was printed in pieces, the piece in which it first goes wrong.
         column = one.offset - printed.rfind("\n", 0, one.offset) - 1
-        column += len(list(takewhile(bool, map(eq, one.expected or "", lines[index][column:]))))
+        column += len(list(takewhile(bool, map(eq, line_due(one) or "", lines[index][column:]))))
         return _printer(same[lines[:index].count(lines[index])], column)
 
     def loop(self, game: Played) -> Place | None:

@@ -7,8 +7,8 @@ from grader.checks.dialogue.sentences import describe_fixed_path, describe_stop
 from grader.checks.dialogue.tracing import Tracer
 from grader.checks.findings import Finding, Outcome
 from grader.checks.source import Source
+from grader.judge.models.retell import current_examples
 from grader.judge.player import Played
-from grader.judge.transcripts.retell import current_examples
 from grader.judge.verdict import judge
 from grader.results import ScreenLine, Strayed
 from grader.spec.model import Spec
@@ -31,6 +31,9 @@ def check_dialogue(
         return _not_followed(spec, outcome, replace(game, exchanges=game.heard))
     charges = [one for one in verdict.charges if shown in (None, one.game)]
     outcome.findings += [Finding(rule, held=True) for rule in verdict.held]
+    outcome.findings += [
+        Finding(rule, excused_by=tuple(by)) for rule, by in verdict.excused.items()
+    ]
     outcome.findings += FaultWriter(spec, source, games, tracer).findings(charges)
     first = games[0]
     if not outcome.worked and outcome.stages() <= {"logic", "wording"}:

@@ -1,43 +1,39 @@
-"""Whether a program does any of the task, does none of it, or does something else altogether."""
+"""Whether a program does any of the task, does none of it, or does something else altogether.
+
+One that only recites, echoes or reads is right by chance, and earns nothing. One that holds a
+dialogue with none of the handout's words, and no value to go by, is left to a person.
+"""
 
 from collections import Counter, defaultdict
 from itertools import pairwise
 
-from grader.judge.blame.evidence import is_any_text, sure_observations, weight_of
+from grader.judge.blame.evidence import is_any_text, sure_observations
 from grader.judge.conversation import Ending
-from grader.judge.flow import Line
-from grader.judge.observations import FAULTS, HOLDS, Kind, Observation
+from grader.judge.model import Role
+from grader.judge.observations import CLEAN, FAULTS, HOLDS, Kind, Observation
 from grader.judge.player import Played
-from grader.judge.wording.phrasings import has_words, question_key
+from grader.judge.wording.frames import has_words, shape
 
 
-def has_strayed(games: list[Played]) -> bool:
-    """Whether the program holds a dialogue, but one in which the judge cannot find its place."""
+def has_strayed(games: list[Played], follows: bool) -> bool:
+    """`follows` is what `follows_its_input` gives."""
     if 2 * sum(game.is_lost for game in games) > len(games) and _output_varies(games):
         return True
-    has_specs_words = any(
-        one.kind in (Kind.EXACT, Kind.COSMETIC) and has_words(one.actual or "")
-        for game in games
-        for one in game.observations
-    )
-    if has_specs_words or not any(map(_answers, games)):
+    every = (seen for game in games for seen in game.observations)
+    if any(
+        seen.kind in (Kind.EXACT, Kind.COSMETIC) and has_words(seen.actual or "") for seen in every
+    ):
         return False
-    return _has_only_wrong_values(games) or not follows_its_input(games)
-
-
-def _has_only_wrong_values(games: list[Played]) -> bool:
-    """Whether the lines of several rules show values, and each is more often wrong than right."""
     balance: Counter[str] = Counter()
     for game in games:
-        for one in game.observations:
-            line = game.run.flow.code[one.step]
-            if isinstance(line, Line) and line.phrase.has_values and one.kind in HOLDS | FAULTS:
-                balance[line.rule] += 1 if one.kind in HOLDS else -1
-    return len(balance) > 1 and not +balance
+        for seen in game.observations:
+            if seen.step.has_values and seen.kind in HOLDS | FAULTS:
+                balance[seen.step.rule] += 1 if seen.kind in HOLDS else -1
+    has_only_wrong_values = len(balance) > 1 and not +balance
+    return any(map(_answers, games)) and (has_only_wrong_values or not follows)
 
 
 def follows_its_input(games: list[Played]) -> bool:
-    """False for a program that recites, echoes or only reads, and is right by chance."""
     if not any(game.faults for game in games):
         return True
     given = {
@@ -46,23 +42,22 @@ def follows_its_input(games: list[Played]) -> bool:
     }
     if len(given) > 1 and not _output_varies(games):
         return False
-    if all(_is_in_its_place(game, one) for game in games for one in game.observations):
+    if all(_is_in_its_place(seen) for game in games for seen in game.observations):
         return True
+    never_asks = all(step.role is not Role.ASK for step in games[0].run.model.steps)
     return _prompts_vary(games) or any(
-        (one.turn or not game.run.flow.prompts)
-        and weight_of(game.run.flow.code[one.step]) == "a line"
+        (seen.turn or never_asks)
+        and seen.step.role in (Role.SAY, Role.FILE)
+        and not is_any_text(game, seen)
         for game in games
-        for one in sure_observations(game)
-        if not is_any_text(game, one)
+        for seen in sure_observations(game)
     )
 
 
-def _is_in_its_place(game: Played, one: Observation) -> bool:
+def _is_in_its_place(seen: Observation) -> bool:
     """Whether the step came when it was due, with the right values or not."""
-    is_prompt = game.run.flow.code[one.step] in game.run.flow.prompts
-    return one.kind in (Kind.EXACT, Kind.COSMETIC, Kind.PASSED, Kind.WRONG_VALUE) or (
-        is_prompt and one.kind in HOLDS
-    )
+    is_prompt = seen.step.role is Role.ASK and seen.kind in HOLDS
+    return is_prompt or seen.kind in CLEAN or seen.kind in (Kind.COSMETIC, Kind.WRONG_VALUE)
 
 
 def _prompts_vary(games: list[Played]) -> bool:
@@ -72,8 +67,9 @@ def _prompts_vary(games: list[Played]) -> bool:
         for number, exchange in enumerate(game.exchanges[1:]):
             has_ended = exchange is game.exchanges[-1] and game.ending is not Ending.WAITING
             if not (has_ended and (game.crash or game.limit)):
-                prompt = exchange.printed.rpartition("\n")[2]
-                prompts[number].add(None if has_ended else question_key(prompt))
+                prompts[number].add(
+                    None if has_ended else shape(exchange.printed.rpartition("\n")[2])
+                )
     return any(len(keys) > 1 for keys in prompts.values())
 
 

@@ -1,160 +1,278 @@
 """Decides which rule each fault costs, so that one mistake costs once and every mistake costs.
 
-The first fault of a run is a mistake. If it shows that the program's state has gone astray, a later
-one is taken for its consequence when its rule `follows` the first one's, or holds in runs that are
-free of it. What is left is judged again in the same way, so a second mistake is found behind the
-first.
+A fault is let off only if it follows from one that is paid for. The model says where it could: the
+fault reads what an earlier one has put in doubt. The runs must bear that out: its step is right at
+other times, or right on the program's own figures. Every other fault is a mistake, and costs its
+own rule, unless it comes only in circumstances that another rule answers for.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from grader.judge.blame.suspects import Charge, attribute, data_rule
-from grader.judge.flow import Line
-from grader.judge.observations import FAULTS, HOLDS, SLIPS, WRONG_OUTCOMES, Kind, Observation
+from grader.judge.blame.circumstances import Charge, Circumstances, chance
+from grader.judge.bounds import CHANCE
+from grader.judge.model import Role, Step
+from grader.judge.observations import (
+    CLEAN,
+    DERAILING,
+    FAULTS,
+    HOLDS,
+    LAST_FAULTS,
+    SLIPS,
+    Kind,
+    Observation,
+)
 from grader.judge.player import Played
-from grader.spec.language.steps import Let, Secret, assigned
+from grader.judge.wording.frames import fits, shape, shaped
+from grader.judge.wording.values import numbers_in
 from grader.spec.model import WORDING, Spec
 
 
-def charge_faults(spec: Spec, games: list[Played]) -> list[Charge]:
-    follows = {rule.id: set(rule.follows) for rule in spec.rules}
-    pending = {game: game.faults for game in games}
-    if any(one.kind is Kind.OUT_OF_RANGE for faults in pending.values() for one in faults):
-        # Such a secret makes a hint look wrong wherever the judge has not thought of it.
-        pending = {
-            game: faults
-            for game, faults in pending.items()
-            if faults and not _is_wrong_hint(game, faults[0])
-        }
-    always_held = {game: _held(game) - {one.rule for one in game.faults} for game in games}
-    charges: list[Charge] = []
-    while pending := {game: faults for game, faults in pending.items() if faults}:
-        sound = {rule for game in games if game not in pending for rule in always_held[game]}
-        by_rule = defaultdict(list)
-        for game, faults in pending.items():
-            by_rule[faults[0].rule].append(Charge(faults[0].rule, game, faults[0]))
-        firsts = [charge for same in by_rule.values() for charge in attribute(spec, same, games)]
-        charges += _roots(firsts, charges, follows, sound)
-        for rule, game, first, _ in firsts:
-            excused = set()
-            if _shows_state_astray(game, first):
-                excused = {rule, *sound, *(later for later in follows if rule in follows[later])}
-            # After a fault whose cause lies elsewhere, the state of the game is anyone's guess.
-            is_known = rule == first.rule and first.kind is not Kind.OUT_OF_RANGE
-            pending[game] = [
-                one
-                for one in pending[game]
-                if is_known
-                and one.rule not in excused
-                and (one.step, one.kind) != (first.step, first.kind)
-            ]
-    return charges
+class Trail(NamedTuple):
+    """A fault, with the latest earlier fault at each other step of its run."""
+
+    game: Played
+    fault: Observation
+    earlier: list[Observation]
+    # Of those, the ones that have put in doubt what this one goes by.
+    doubts: list[Observation]
 
 
-def _is_wrong_hint(game: Played, fault: Observation) -> bool:
-    return fault.kind in WRONG_OUTCOMES and game.run.flow.is_hint(fault.step)
+class Blame:
+    def __init__(self, spec: Spec, games: list[Played]) -> None:
+        self._follows = {rule.id: rule.follows for rule in spec.rules}
+        self._games = games
+        self.charges: list[Charge] = []
+        # For each rule that had a fault let off, the rules that paid for it.
+        self.excused: dict[str, set[str]] = defaultdict(set)
+        # The steps that were right on the program's own figures.
+        self.carried: set[Step] = set()
+        self._trails = [trail for game in games for trail in _trails(game)]
+        if not self._trails:
+            return
+        self._circumstances = Circumstances(spec, games)
+        self._payers: dict[Observation, set[str]] = {}
+        self._sites: dict[object, list[Trail]] = defaultdict(list)
+        for trail in self._trails:
+            self._sites[trail.fault.step].append(trail)
+        self._links: dict[tuple[Step, Step], bool] = {}
+        causes = {trail.fault: self._causes(trail) for trail in self._trails}
+        waiting = self._trails
+        # Each round settles the first open fault of every run, so the next is judged knowing it.
+        while waiting := [
+            trail for trail in waiting if not self._is_let_off(trail, causes[trail.fault])
+        ]:
+            firsts = defaultdict(list)
+            for trail in {trail.game: trail for trail in reversed(waiting)}.values():
+                firsts[trail.fault.site, trail.fault.rule].append(trail)
+            # The commonest mistake first, and a wrong value before what a test made of it.
+            same = max(
+                firsts.values(), key=lambda own: (own[0].fault.kind is Kind.WRONG_VALUE, len(own))
+            )
+            self._charge(
+                same,
+                [
+                    t
+                    for t in waiting
+                    if (t.fault.site, t.fault.rule) == (same[0].fault.site, same[0].fault.rule)
+                    and not causes[t.fault]
+                ],
+            )
+            waiting = [trail for trail in waiting if trail.fault not in self._payers]
+
+    def _charge(self, firsts: list[Trail], uncaused: list[Trail]) -> None:
+        faults = [Charge(trail.fault.rule, trail.game, trail.fault) for trail in reversed(firsts)]
+        unseen_causes = [self._circumstances.unseen_cause(fault, self.charges) for fault in faults]
+        if all(unseen_causes) and self._circumstances.has_held(faults[0].observation.step):
+            for fault, cause in zip(faults, unseen_causes, strict=True):
+                self._let_off(fault.observation, {cause} if cause else set())
+            return
+        charges = self._circumstances.attribute(faults)
+        if all(charge.rule == charge.observation.rule for charge in charges):
+            charges += [Charge(t.fault.rule, t.game, t.fault) for t in uncaused if t not in firsts]
+        self.charges += charges
+        for charge in charges:
+            self._let_off(charge.observation, {charge.rule})
+
+    def _let_off(self, fault: Observation, payers: set[str]) -> None:
+        self._payers[fault] = payers
+        self.excused[fault.rule] |= payers - {fault.rule}
+
+    def _is_let_off(self, trail: Trail, causes: list[Observation]) -> bool:
+        settled = [cause for cause in trail.earlier if cause in self._payers]
+        # After a fault whose cause lies elsewhere, the state of the game is anyone's guess.
+        elsewhere = self._circumstances.elsewhere
+        causes = [
+            cause
+            for cause in settled
+            if cause in causes or cause in elsewhere or (cause.step is trail.fault.step)
+        ]
+        if causes:
+            self._let_off(trail.fault, {rule for cause in causes for rule in self._payers[cause]})
+            if elsewhere.intersection(causes):
+                elsewhere.add(trail.fault)
+        return bool(causes)
+
+    def _causes(self, trail: Trail) -> list[Observation]:
+        game, fault, earlier, doubts = trail
+        values = [
+            cause
+            for cause in earlier
+            if cause.kind is Kind.WRONG_VALUE and cause.step is not fault.step
+        ]
+        is_carried = (
+            game.run.model.carries(values, fault)
+            if values and fault.kind is Kind.WRONG_VALUE
+            else None
+        )
+        if is_carried:
+            self.carried.add(fault.step)
+            return values
+        if is_carried is False:
+            doubts = [cause for cause in doubts if cause not in values or cause.turn != fault.turn]
+        if not self._circumstances.has_held(fault.step):
+            return []
+        return doubts or [cause for cause in earlier if self._goes_with(cause, fault)]
+
+    def _goes_with(self, cause: Observation, fault: Observation) -> bool:
+        """Where the model only allows a link, the fault must come in just the runs with the cause."""
+        is_hinted = cause.rule in self._follows.get(fault.rule, ()) and (
+            _spoilt(cause) or _shows_a_value(cause)
+        )
+        if not (is_hinted or cause.kind in DERAILING or cause.step.sources & fault.step.sources):
+            return False
+        if (key := (cause.step, fault.step)) not in self._links:
+            caused = {trail.game for trail in self._sites[cause.step]}
+            failing = {trail.game for trail in self._sites[fault.step]}
+            tried = failing | self._circumstances.games_holding(fault.step)
+            is_sound = bool(tried - caused - failing)
+            self._links[key] = is_sound and (
+                bool(is_hinted) or chance(failing, caused, tried) < CHANCE
+            )
+        return self._links[key]
 
 
-def _held(game: Played) -> set[str]:
-    return {one.rule for one in game.observations if one.kind in HOLDS or one.outcome is not None}
+def _trails(game: Played) -> Iterator[Trail]:
+    latest: dict[Step, Observation] = {}
+    doubts: dict[str, dict[Step, Observation]] = defaultdict(dict)
+    for seen in game.observations if game.faults else ():
+        step = seen.step
+        if seen.kind in FAULTS:
+            names = (
+                step.guards if seen.kind in (Kind.MISSING, Kind.STRAY) else step.guards | step.reads
+            )
+            causes = {cause for name in names for cause in doubts[name].values()}
+            # A program that has left the dialogue may go on to any prompt, or crash on what it took.
+            if seen.kind in LAST_FAULTS:
+                causes |= {
+                    cause
+                    for cause in latest.values()
+                    if cause.kind in DERAILING
+                    or (
+                        cause.step.branch_spoils
+                        and cause.turn >= seen.turn - 1
+                        and cause.kind is not Kind.WRONG_VALUE
+                    )
+                }
+            yield Trail(
+                game,
+                seen,
+                list(latest.values()),
+                [cause for cause in latest.values() if cause in causes],
+            )
+            latest[step] = seen
+            for name in _spoilt(seen):
+                doubts[name][step] = seen
+        elif seen.kind in HOLDS:
+            for name in step.settles:
+                doubts.pop(name, None)
 
 
-def _shows_state_astray(game: Played, fault: Observation) -> bool:
-    """A line that is left out, or is wrong about what was given, spoils nothing else."""
-    flow = game.run.flow
-    line = flow.code[fault.step]
-    if fault.kind is Kind.WRONG_VALUE and isinstance(line, Line):
-        state = {
-            name for step in flow.steps if isinstance(step, Let | Secret) for name in assigned(step)
-        }
-        return not state.isdisjoint(line.phrase.template.names) or bool(line.step.read)
-    is_alone = all(one.turn != fault.turn or one is fault for one in game.faults)
-    return fault.kind not in (Kind.MISSING, Kind.STRAY) or not is_alone
+def _spoilt(fault: Observation) -> frozenset[str]:
+    if fault.kind in (Kind.WRONG_VALUE, Kind.UNMET):
+        return fault.step.value_spoils if _shows_a_value(fault) else frozenset()
+    return fault.step.branch_spoils
 
 
-def _rules_beside(charge: Charge) -> set[str]:
-    """Those of the wrong turns that the program took in the same turn."""
-    turns = (one for one in charge.game.faults if one.kind is Kind.WRONG_TURN)
-    return {one.rule for one in turns if one.turn == charge.observation.turn} - {charge.rule}
-
-
-def _roots(
-    new: list[Charge], old: list[Charge], follows: dict[str, set[str]], sound: set[str]
-) -> list[Charge]:
-    """A mistake can show first in a rule that follows it, as when a wrong count ends a game."""
-    own = [charge for charge in new if charge.rule == charge.observation.rule]
-    counts = Counter(charge.rule for charge in own)
-    doubtful = [rule for rule, _ in counts.most_common() if rule in sound]
-    doubtful.sort(key=lambda rule: bool(follows[rule] & counts.keys()))
-    certain = [
-        charge
-        for charge in new
-        if charge.rule != charge.observation.rule or charge.rule not in doubtful
-    ]
-    causes = [
-        charge for charge in old + certain if _shows_state_astray(charge.game, charge.observation)
-    ]
-    failed = {rule for charge in causes for rule in (charge.rule, charge.observation.rule)}
-    excused: set[str] = set()
-    # One at a time, so that two rules which follow each other cannot both be let off.
-    for rule in doubtful:
-        faults = [charge for charge in own if charge.rule == rule]
-        if follows[rule] & failed or all(
-            _rules_beside(charge) & (counts.keys() - excused) for charge in faults
-        ):
-            excused.add(rule)
-        failed.add(rule)
-    return [
-        charge
-        for charge in new
-        if charge.rule != charge.observation.rule or charge.rule not in excused
-    ]
+def _shows_a_value(fault: Observation) -> bool:
+    """A line that leaves its number out says nothing about the state of the program."""
+    if fault.kind not in (Kind.WRONG_VALUE, Kind.UNMET):
+        return False
+    values = fault.due.sketch(is_printed=True).values if fault.due else ()
+    return len(numbers_in(fault.actual or "")) >= sum(value.type == "number" for value in values)
 
 
 def charge_slips(spec: Spec, games: list[Played], faults: list[Charge]) -> list[Charge]:
-    """Slips of wording, less those that come of a fault of logic."""
-    if not any(one.kind in SLIPS for game in games for one in game.observations):
-        return []
-    slips: list[Charge] = []
-    exact = set()
+    """A slip is let off if it only ever comes with a fault, at a step that is otherwise exact."""
+    slips: dict[object, list[Charge]] = defaultdict(list)
+    alone, exact, own_words = set(), set(), set()
+    wrong_steps = {
+        fault.observation.step for fault in faults if fault.observation.kind is Kind.WRONG_VALUE
+    }
+    elsewhere = {
+        fault.game: fault.observation.turn
+        for fault in reversed(faults)
+        if fault.rule != fault.observation.rule
+    }
     for game in games:
-        flow = game.run.flow
-        for turn in game.turns():
-            # A turn with a fault may have been misread, but not where its words are nearly exact.
-            is_sure = all(one.kind not in FAULTS or one.kind is Kind.WRONG_VALUE for one in turn)
-            own = [
-                one for one in turn if one.kind in SLIPS and (is_sure or one.kind is Kind.COSMETIC)
-            ]
-            slips += [Charge(getattr(flow.code[one.step], "rule", ""), game, one) for one in own]
-            exact |= {one.step for one in turn if one.kind is Kind.EXACT} - {
-                one.step for one in own
-            }
-            if any(one.kind is Kind.WRONG_TURN for one in turn):
-                break
-    if any(fault.rule == data_rule(spec) != fault.observation.rule for fault in faults):
-        # A newline left on a word also breaks the line that shows it, but only where it is left on.
-        slips = [slip for slip in slips if slip.observation.step not in exact]
-    # In a step that is wrong, a form that is seldom used is the same fault, passing by chance.
-    wrong = {fault.observation.step for fault in faults}
-    uses = Counter(
-        one.step for game in games for one in game.observations if one.kind is not Kind.EXTRA
-    )
-    forms = Counter((slip.site, slip.observation.frame) for slip in slips)
-    slips = [
+        is_astray = False
+        for number, turn in enumerate(game.turns):
+            kinds = {seen.kind for seen in turn}
+            if kinds <= CLEAN:
+                exact |= {seen.step for seen in turn}
+                continue
+            is_astray |= not kinds.isdisjoint(DERAILING) or number >= elsewhere.get(
+                game, len(game.turns)
+            )
+            is_muddled = is_astray or bool(kinds & FAULTS - {Kind.WRONG_VALUE, Kind.UNMET})
+            extras = {seen.step for seen in turn if seen.kind is Kind.EXTRA}
+            for seen in turn:
+                text, step = seen.actual or "", seen.step
+                if seen.kind is Kind.EXACT and step not in extras:
+                    exact.add(step)
+                is_wrong = seen.kind in (Kind.WRONG_VALUE, Kind.UNMET) and step.role in (
+                    Role.SAY,
+                    Role.ASK,
+                )
+                if (
+                    is_wrong
+                    and not any(fits(shaped(words), text) for words in step.words)
+                    and any(map(str.isalpha, text))
+                    and any(map(str.isalpha, "".join(step.words[0])))
+                ):
+                    slips[step, "wrong"].append(Charge(step.rule, game, seen))
+                elif is_wrong:
+                    exact.add(step)
+                if seen.kind in SLIPS:
+                    key = step, seen.kind, shape(text) if seen.kind is Kind.EXTRA else None
+                    slips[key].append(Charge(step.rule, game, seen))
+                    if not is_muddled and not (step in wrong_steps and _may_be_chance(seen)):
+                        alone.add(key)
+    charges = [
         slip
-        for slip in slips
-        if not _may_be_a_value(slip)
-        or slip.observation.step not in wrong
-        or 2 * forms[slip.site, slip.observation.frame] > uses[slip.observation.step]
+        for key, own in slips.items()
+        for slip in own
+        if key in alone or (slip.observation.step not in exact and not _is_past_the_end(slip))
     ]
     has_wording = any(rule.id == WORDING for rule in spec.rules)
-    return [slip._replace(rule=WORDING) for slip in slips] if has_wording else slips
+    return (
+        [slip._replace(rule=WORDING) for slip in charges]
+        if has_wording
+        else [slip for slip in charges if slip.observation.kind in SLIPS]
+    )
 
 
-def _may_be_a_value(slip: Charge) -> bool:
-    """Other words may be a wrong value, and so may other spacing inside one."""
-    one = slip.observation
-    line = slip.game.run.flow.code[one.step]
-    if one.kind is Kind.COSMETIC and isinstance(line, Line):
-        return line.phrase.has_values and one.frame == line.phrase.template.literals
-    return one.kind in (Kind.REWORDED, Kind.OMITTED)
+def _may_be_chance(slip: Observation) -> bool:
+    """In a step whose values go wrong, other words may be a wrong value that passes for wording."""
+    return slip.kind in (Kind.REWORDED, Kind.OMITTED) or (
+        slip.kind is Kind.COSMETIC
+        and fits(shaped(slip.step.words[0]), slip.actual or "")
+        and slip.step.words[0][0] in (slip.actual or "")
+    )
+
+
+def _is_past_the_end(slip: Charge) -> bool:
+    """What is printed in the turn where a run breaks off may belong to any step."""
+    turn = slip.game.turns[slip.observation.turn]
+    return slip.observation.kind is not Kind.COSMETIC and turn[-1].kind in LAST_FAULTS

@@ -1,109 +1,90 @@
-"""Which rules were seen to hold where they could have failed."""
+"""Which rules were seen to hold where they could have failed.
+
+A rule is shown by its lines. If it has none it is shown by its tests, and failing those by any
+step. Where runs break off, the first pass of a step in a loop is too little to go by.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
-from grader.judge.flow import Fork, Line, Written
-from grader.judge.observations import HOLDS, Kind, Observation
+from grader.judge.model import Role, Step
+from grader.judge.observations import CLEAN, HOLDS, LAST_FAULTS, Kind, Observation
 from grader.judge.player import Played
-from grader.spec.language.steps import Ask, Secret
 
-_CUT_SHORT = (Kind.WRONG_PROMPT, Kind.NOT_ENDED, Kind.ENDED, Kind.STOPPED)
+_WEIGHTS = {Role.SAY: 2, Role.FILE: 2, Role.TEST: 1}
 
 
-def rules_held(games: list[Played]) -> set[str]:
-    """A rule is shown by its lines; failing those, by its tests; failing those, by any step."""
-    if all(game.is_complete and not game.faults for game in games):
-        seen = (one for game in games for one in game.observations)
-        return {one.rule for one in seen if one.kind in HOLDS or one.kind is Kind.PASSED}
-    shown: dict[tuple[str, int], set[object]] = defaultdict(set)
-    held: set[tuple[str, str]] = set()
-    right = set()
-    mostly_complete = 2 * sum(game.is_complete for game in games) > len(games)
+def rules_held(games: list[Played], carried: Collection[Step], *, draws_vary: bool) -> set[str]:
+    """`draws_vary` if the grader can make the program draw afresh, and so wait for a rare branch."""
+    is_whole = 2 * sum(game.is_complete for game in games) > len(games)
+    held: set[Step] = set(carried)
+    cases: dict[Step, set[object]] = defaultdict(set)
     for game in games:
-        for one in sure_observations(game):
-            instruction = game.run.flow.code[one.step]
-            right.add(id(instruction))
-            shown[one.rule, id(instruction)].add(
-                one.expected if one.outcome is None else one.outcome
-            )
-            # Where runs break off, the first state of a line or a test is too little to go by.
-            varies = isinstance(instruction, Fork | Written) or (
-                isinstance(instruction, Line) and instruction.phrase.has_values
-            )
-            if (
-                (game.is_complete and mostly_complete)
-                or not varies
-                or len(shown[one.rule, id(instruction)]) > 1
-            ):
-                held.add((one.rule, weight_of(instruction)))
-    needed: dict[str, str] = {}
-    for flow in {id(game.run.flow): game.run.flow for game in games}.values():
-        for instruction in flow.code:
-            rule = (
-                instruction.step.rule
-                if isinstance(instruction, Fork)
-                else getattr(instruction, "rule", "")
-            )
-            if not getattr(getattr(instruction, "step", None), "may_be_left_out", False):
-                needed[rule] = min(needed.get(rule, "other"), weight_of(instruction))
-    # A line whose faults were let off must still have been right at some time.
-    unproven = {
-        one.rule
-        for game in games
-        for one in game.faults
-        if isinstance(line := game.run.flow.code[one.step], Line | Written)
-        and id(line) not in right
+        for seen in sure_observations(game):
+            step = seen.step
+            if step not in held:
+                cases[step].add(seen.outcome if step.role is Role.TEST else seen.actual)
+                varies = step.role is Role.TEST or (step.in_loop and step.has_values)
+                if (is_whole and game.is_complete) or not varies or len(cases[step]) > 1:
+                    held.add(step)
+    # A line that the grader's own replies never called for is not held against the program.
+    never_due = {
+        step for step in unseen_lines(games) if is_whole and not (step.by_chance and draws_vary)
     }
-    return {rule for rule, sort in held if sort <= needed.get(rule, "other")} - unproven
+    needed: dict[str, int] = defaultdict(int)
+    for step in games[0].run.model.steps:
+        if not step.is_optional and (step not in never_due or any(game.faults for game in games)):
+            needed[step.rule] = max(needed[step.rule], _weight(step))
+    # A line whose faults were let off must still have been right at some time.
+    failed = {fault.step for game in games for fault in game.faults if _weight(fault.step) == 2}
+    unproven = {step.rule for step in failed - held - cases.keys()}
+    return {step.rule for step in held if _weight(step) >= needed[step.rule]} - unproven
 
 
-def weight_of(instruction: object) -> str:
-    """These names are in order of their weight as evidence."""
-    if isinstance(instruction, Line | Written) and not isinstance(instruction.step, Ask):
-        return "a line"
-    return "a test" if isinstance(instruction, Fork) else "other"
+def unseen_lines(games: list[Played]) -> set[Step]:
+    """The lines that no run has come to."""
+    lines = {
+        step for step in games[0].run.model.steps if _weight(step) == 2 and not step.is_optional
+    }
+    for game in games:
+        if not (
+            lines := lines - {seen.step for seen in game.observations if seen.due or seen.file}
+        ):
+            break
+    return lines
+
+
+def _weight(step: Step) -> int:
+    is_blank = step.words[:1] == (("",),)
+    return 0 if is_blank else _WEIGHTS.get(step.role, 0)
 
 
 def sure_observations(game: Played) -> Iterator[Observation]:
-    code, turns = game.run.flow.code, game.turns()
+    if not game.faults:
+        yield from (seen for seen in game.observations if seen.kind in HOLDS or seen.kind in CLEAN)
+        return
     said = [
-        one.turn
-        for one in game.observations
-        if one.kind in HOLDS and weight_of(code[one.step]) == "a line"
+        seen.turn for seen in game.observations if seen.kind in HOLDS and _weight(seen.step) == 2
     ]
-    # After a wrong value, or a prompt in another step's words, the program is still in step.
-    astray = {
-        one.turn
-        for one in game.faults
-        if one.kind is not Kind.WRONG_VALUE
-        and not (one.kind is Kind.WRONG_LINE and code[one.step] in game.run.flow.prompts)
-    }
-    for turn in turns:
-        kinds = {one.kind for one in turn}
-        is_out_of_step = not kinds.isdisjoint(_CUT_SHORT[:2]) or (
-            game.is_lost and turn is turns[-1]
-        )
-        for one in turn:
-            instruction = code[one.step]
-            if one.kind in HOLDS:
+    for turn in game.turns:
+        breaks_off = turn[-1].kind in LAST_FAULTS or (game.is_lost and turn is game.turns[-1])
+        for seen in turn:
+            if seen.kind in HOLDS:
                 # In a turn that ends at the wrong step, any text may have passed for a rewording.
-                is_sure = not (is_out_of_step and is_any_text(game, one))
-            elif isinstance(instruction, Secret):
-                is_sure = one.kind is Kind.PASSED and bool(said) and said[-1] >= one.turn
+                is_sure = not (breaks_off and is_any_text(game, seen))
+            elif seen.step.role is Role.SECRET:
+                is_sure = seen.kind is Kind.PASSED and bool(said) and said[-1] >= seen.turn
             else:
-                # A `suspect` is cleared only by a reply to the right prompt, and a whole turn.
-                is_cleared = kinds.isdisjoint(_CUT_SHORT) and one.turn - 1 not in astray
-                is_sure = one.kind is Kind.PASSED and (isinstance(instruction, Fork) or is_cleared)
+                is_sure = seen.kind is Kind.PASSED and (
+                    seen.step.role is Role.TEST or not breaks_off
+                )
             if is_sure:
-                yield one
+                yield seen
 
 
-def is_any_text(game: Played, one: Observation) -> bool:
-    line = game.run.flow.code[one.step]
-    is_echo = one.turn and one.actual == game.exchanges[one.turn - 1].typed
-    return (
-        one.kind is Kind.REWORDED
-        and isinstance(line, Line)
-        and bool(is_echo or not (line.phrase.has_values and one.frame[1:]))
+def is_any_text(game: Played, seen: Observation) -> bool:
+    is_echo = seen.turn and seen.actual == game.exchanges[seen.turn - 1].typed
+    shows = seen.due and any(
+        value.atoms and not value.is_optional for value in seen.due.sketch(is_printed=True).values
     )
+    return seen.kind is Kind.REWORDED and bool(is_echo or not (shows or seen.step.is_read))

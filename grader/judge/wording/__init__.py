@@ -1,1 +1,1 @@
-"""Learns how one program words each step, and which questions are its own."""
+"""Tells a program's words from its values, and learns its words from all its runs."""

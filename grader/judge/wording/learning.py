@@ -1,175 +1,143 @@
-"""Learns, from all of a program's runs, how it words each step.
+"""Learns, from all of a program's runs, the frames in which it prints each step.
 
-The words of a step are the same every time. So text that comes with one outcome announces that
-outcome wherever it stands, and text that comes and goes beside a value is a part of the value.
+A value stands in the same place in every run. So of the frames that fit a line, the one meant is
+the one that fits most lines, and then the one that is most often right. Of the lines in a turn, the
+step's is the one whose frame is most often right. Words that come as often without the step do not
+announce it.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Sequence
 
-from grader.judge.flow import Flow, Line
-from grader.judge.observations import FAULTS, HOLDS, Kind, Observation
-from grader.judge.player import Played
-from grader.judge.text.phrase import Frame
-from grader.judge.text.values import NUMBER
-from grader.judge.wording.phrasings import Phrasings, normal
-from grader.spec.language.steps import Ask
+from grader.judge.bounds import TELLING, WAYS
+from grader.judge.model import Form, Role, Step
+from grader.judge.observations import DERAILING, HOLDS, Kind, Observation
+from grader.judge.wording.frames import Frame, fits, placings, shaped
+from grader.judge.wording.wording import Learnt, Wording, is_meant
 
-Uses = dict[Line, Counter[Frame]]
+Turn = Sequence[Observation]
+# What was due, the text that was taken for it, and the turn's extra lines, which might be it too.
+Sighting = tuple[tuple[Form, ...], tuple[str, ...]]
 
-
-def learn(flow: Flow, games: list[Played], questions: Mapping[str, str]) -> Phrasings:
-    turns = [turn for game in games for turn in game.turns() if _is_in_step(turn)]
-    held = [
-        (line, one)
-        for turn in turns
-        for one in turn
-        if one.kind in HOLDS and one.frame and isinstance(line := flow.code[one.step], Line)
-    ]
-    by_spec = Phrasings(flow, questions)
-    frames = {
-        (line, frame)
-        for line, one in held
-        if line.phrase.has_values and (frame := _frame_of_values(one))
-        if one.kind is not Kind.EXACT and not by_spec.is_anothers(line, one.actual or "")
-    }
-    wrong = set(_parts_of_values(held))
-    by_values = Phrasings(flow, questions, frames)
-    uses = _uses_of_bare_lines(flow, turns, by_values)
-    for line, own in uses.items():
-        for frame in own:
-            (frames if _is_own(line, frame, uses, by_values) else wrong).add((line, frame))
-    listed = sorted(frames, key=lambda pair: (flow.lines.index(pair[0]), pair[1]))
-    return Phrasings(flow, questions, listed, wrong, _lines_in_order(held))
+_PRINTED = HOLDS | {Kind.WRONG_VALUE, Kind.WRONG_LINE, Kind.UNMET}
 
 
-def contradicts(phrasings: Phrasings, game: Played) -> bool:
-    """Whether the run would be read differently, now that the program's words are known."""
-    for one in game.observations:
-        line, text = game.run.flow.code[one.step], one.actual or ""
-        if one.kind in FAULTS or (one.kind is Kind.EXTRA and phrasings.outcome_in(text)):
-            return True
-        is_slip = one.kind in (Kind.COSMETIC, Kind.REWORDED)
-        if (
-            is_slip
-            and isinstance(line, Line)
-            and (
-                phrasings.is_anothers(line, text)
-                or phrasings.is_wrong(line, one.frame, one.is_reordered)
-            )
-        ):
-            return True
-    return False
-
-
-def _is_in_step(turn: list[Observation]) -> bool:
-    return all(one.kind not in FAULTS or one.kind in (Kind.WRONG_VALUE, Kind.UNMET) for one in turn)
-
-
-def _frame_of_values(one: Observation) -> Frame | None:
-    """A number's place takes only a number. Without words, any other frame would fit too much."""
-    text = NUMBER.sub("0", one.actual or "")
-    if (
-        len(NUMBER.findall(one.actual or "")) - len(NUMBER.findall(" ".join(one.frame)))
-        == len(one.frame) - 1
-        > 0
-    ):
-        return (text,)
-    frame = tuple(NUMBER.sub("0", piece) for piece in one.frame)
-    return frame if any(map(str.isalpha, "".join(frame))) else None
-
-
-def _parts_of_values(held: list[tuple[Line, Observation]]) -> Iterator[tuple[Line, Frame]]:
-    frames: dict[Line, set[Frame]] = defaultdict(set)
-    stand_ins: dict[Line, set[Frame]] = defaultdict(set)
-    by_text: dict[tuple[Line, str | None], set[Frame]] = defaultdict(set)
-    for line, one in held:
-        if not (line.step.optional or line.step.read):
-            by_text[line, one.actual].add(normal(one.frame))
-        if line.phrase.has_values and not _shows_only_numbers(line, one):
-            frames[line].add(normal(one.frame))
-        if one.has_stand_in:
-            stand_ins[line].add(normal(one.frame))
-    # Text that fits two values shows neither, as with `Take 1 or 2`.
-    yield from (
-        (line, frame) for (line, _), own in by_text.items() if len(own) > 1 for frame in own
-    )
-    # `None` may stand for an empty list, but what varies is a value.
-    yield from ((line, frame) for line, own in stand_ins.items() if len(own) > 1 for frame in own)
-    # Once `Grade: B` has been seen, `Grade: B+` is no rewording of it.
-    for line, own in frames.items():
-        shortest = sorted(own, key=lambda frame: (len("".join(frame)), frame))[:4]
-        yield from ((line, frame) for frame in own if any(_pads(frame, bare) for bare in shortest))
-
-
-def _lines_in_order(held: list[tuple[Line, Observation]]) -> set[Line]:
-    """The lines that mostly show their values in the spec's order, where the order can be told."""
-    votes: Counter[Line] = Counter()
-    for line, one in held:
-        if one.is_reordered:
-            votes[line] -= 1
-        elif len(set(NUMBER.findall(one.expected or ""))) > 1:
-            votes[line] += 1
-    return set(+votes)
-
-
-def _shows_only_numbers(line: Line, one: Observation) -> bool:
-    words = "".join(line.phrase.template.literals)
-    return bool(one.frame[1:]) and NUMBER.sub("", one.expected or "") == NUMBER.sub("", words)
-
-
-def _pads(frame: Frame, bare: Frame) -> bool:
-    if frame == bare or len(frame) != len(bare):
-        return False
-    inside = all(short in long for short, long in zip(bare, frame, strict=True))
-    return (
-        inside and frame[0].startswith(bare[0]) and (not bare[1:] or frame[-1].endswith(bare[-1]))
-    )
-
-
-def _uses_of_bare_lines(flow: Flow, turns: list[list[Observation]], known: Phrasings) -> Uses:
-    """How often each step with no value has each frame.
-
-    Of a turn's unknown lines, a step's is the one that most seldom comes without that step.
-    """
-    uses: Uses = defaultdict(Counter)
-    choices: list[tuple[Line, list[Frame]]] = []
-    anywhere: Counter[Frame] = Counter()
-    together: Counter[tuple[Line, Frame]] = Counter()
+def learn(steps: Sequence[Step], turns: Iterable[Turn]) -> Wording:
+    handout = Wording(steps)
+    sightings: dict[Step, Counter[Sighting]] = defaultdict(Counter)
+    # For each kind of turn, the steps that were due in it, and its lines.
+    screens: Counter[tuple[frozenset[Step], frozenset[str]]] = Counter()
+    inexact = set()
     for turn in turns:
-        texts = (one.actual or "" for one in turn if one.kind is Kind.EXTRA)
-        extras = [normal((text,)) for text in texts if text.strip() and not known.owners(text)]
-        unknown, reworded = list(extras), []
-        for one in turn:
-            line = flow.code[one.step]
-            if one.kind not in HOLDS or not isinstance(line, Line) or line.phrase.has_values:
-                continue
-            if one.kind is not Kind.REWORDED or isinstance(line.step, Ask):
-                uses[line][normal(one.frame)] += 1
-            elif not known.is_anothers(line, one.actual or ""):
-                unknown.append(normal(one.frame))
-                reworded.append((line, [unknown[-1], *extras]))
-        choices += reworded
-        anywhere.update(set(unknown))
-        together.update({(line, frame) for line, frames in reworded for frame in frames})
-    for line, frames in choices:
-        uses[line][max(frames, key=lambda frame: together[line, frame] / anywhere[frame])] += 1
-    return uses
-
-
-def _is_own(line: Line, frame: Frame, uses: Uses, known: Phrasings) -> bool:
-    def share(user: Line) -> float:
-        return uses[user][frame] / uses[user].total()
-
-    words = line.phrase.template.literals
-    users = (one for one in uses if frame in uses[one] and one is not line.heading)
-    others = [one for one in users if one.phrase.template.literals != words]
-    if isinstance(line.step, Ask):
-        # Two prompts may share their words, if they always do.
-        is_shared = known.is_anothers(line, frame[0]) or any(
-            share(one) >= share(line) for one in others
+        extras = [seen.actual or "" for seen in turn if seen.kind is Kind.EXTRA]
+        extras = [text for text in extras if text.strip() and not handout.owners(text)][:WAYS]
+        is_derailed = any(seen.kind in DERAILING - {Kind.WRONG_TURN} for seen in turn)
+        lines = [seen for seen in turn if seen.kind in _PRINTED and seen.actual is not None]
+        for seen in lines:
+            text = seen.actual or ""
+            is_sure = seen.kind in (Kind.EXACT, Kind.COSMETIC)
+            if seen.due and (is_sure or not is_derailed):
+                others = () if is_sure or seen.step.role is Role.ASK else extras
+                sightings[seen.step][seen.due.forms(text), (text, *others)] += 1
+                inexact |= {seen.step} if seen.kind is not Kind.EXACT else set()
+        due = frozenset(
+            seen.step for seen in turn if seen.kind in _PRINTED or seen.kind is Kind.MISSING
         )
-        return share(line) == 1 or not is_shared
-    return frame == normal(words) or all(
-        share(one) < share(line) for one in others if line.is_rival(one)
-    )
+        screens[due, frozenset([*extras, *(seen.actual or "" for seen in lines)])] += 1
+    learnt = {
+        step: _frames(step, own, screens, handout)
+        for step, own in sightings.items()
+        if step in inexact
+    }
+    # A step that has only ever had the handout's words is known to have no others.
+    learnt |= {
+        step: Learnt((Frame(shaped(step.words[0]), ()),)) for step in sightings.keys() - inexact
+    }
+    return Wording(steps, dict(sorted(learnt.items(), key=lambda pair: pair[0].number)))
+
+
+def _frames(
+    step: Step,
+    sightings: Counter[Sighting],
+    screens: Counter[tuple[frozenset[Step], frozenset[str]]],
+    handout: Wording,
+) -> Learnt:
+    found = {
+        (forms, text): [
+            way.frame for form in forms for way in placings(form, text, strict=step.is_strict)
+        ]
+        for forms, texts in sightings
+        for text in texts
+    }
+    right: Counter[Frame] = Counter()
+    taken: Counter[Frame] = Counter()
+    for (forms, texts), count in sightings.items():
+        right.update({frame: count for text in texts for frame in found[forms, text]})
+        taken.update(dict.fromkeys(found[forms, texts[0]], count))
+    likely = sorted(right, key=lambda frame: (-right[frame], -taken[frame]))[:WAYS]
+    every_text = {text for _, text in found}
+    fitting = {frame: {text for text in every_text if fits(frame.words, text)} for frame in likely}
+    ranked = sorted(likely, key=lambda frame: -len(fitting[frame]))
+    meant = {
+        frame
+        for (_, text), frames in found.items()
+        for frame in frames
+        if frame in fitting
+        and is_meant(frame, [usual for usual in ranked if text in fitting[usual]])
+    }
+    foreign = _varying_stand_ins(step, found, likely)
+    own, open_sightings = [], list(sightings)
+    for frame in (frame for frame in likely if frame in meant and frame not in foreign):
+        covered = [texts for _, texts in open_sightings if not fitting[frame].isdisjoint(texts)]
+        is_hidden = any(fitting[frame] & fitting[other] for other in own)
+        if (covered or is_hidden) and _announces(step, frame, screens, handout):
+            own.append(frame)
+            open_sightings = [(f, t) for f, t in open_sightings if fitting[frame].isdisjoint(t)]
+        elif fitting[frame]:
+            foreign.add(frame)
+    return Learnt(tuple(frame for frame in ranked if frame in own), frozenset(foreign))
+
+
+def _varying_stand_ins(
+    step: Step, found: dict[tuple[tuple[Form, ...], str], list[Frame]], likely: list[Frame]
+) -> set[Frame]:
+    """`None` may stand where an empty or optional value belongs, but what varies is a value."""
+    holed = [*map(shaped, step.words), *(f.words for f in likely if None not in f.places)]
+    stand_ins = defaultdict(set)
+    for (_, text), frames in found.items():
+        if frames and all(None in frame.places for frame in frames):
+            words = next((words for words in holed if words[1:] and fits(words, text)), None)
+            if words and _letters(frames[0].words) != _letters(words):
+                stand_ins[words].add(frames[0])
+    return {frame for frames in stand_ins.values() if len(frames) > 1 for frame in frames}
+
+
+def _letters(words: Sequence[str]) -> str:
+    return "".join(filter(str.isalpha, "".join(words)))
+
+
+def _announces(
+    step: Step,
+    frame: Frame,
+    screens: Counter[tuple[frozenset[Step], frozenset[str]]],
+    handout: Wording,
+) -> bool:
+    """Whether the frame comes with this step clearly more often than with any rival."""
+    if any(_letters(frame.words) == _letters(shaped(words)) != "" for words in step.words):
+        return True
+    groups: list[Step | None] = [step, *step.rivals]
+    groups += [None] * (step.is_outcome and not step.has_values)
+    turns: Counter[Step | None] = Counter()
+    hits: Counter[Step | None] = Counter()
+    for (due, texts), count in screens.items():
+        within = (
+            [step] if step in due else [group for group in groups if group is None or group in due]
+        )
+        turns.update(dict.fromkeys(within, count))
+        if within and any(fits(frame.words, text) for text in texts):
+            hits.update(dict.fromkeys(within, count))
+    rate = hits[step] / turns[step]
+    # Two prompts may share their words, if they always do.
+    if step.role is Role.ASK and rate == 1:
+        return True
+    return all(hits[group] / turns[group] < TELLING * rate for group in turns if group is not step)

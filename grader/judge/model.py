@@ -1,0 +1,176 @@
+"""What the judge asks of a model: given where a run stands, what is due next?
+
+A model offers every line that could come next, one for each hidden choice, and apart from those the
+lines that a wrong branch would lead to. Asking again from each of them spells out the due lines of
+a turn, without listing the combinations. Nothing that uses a model knows which kind it has.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from enum import Enum
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
+
+from msgspec import Struct
+
+if TYPE_CHECKING:
+    from grader.judge.observations import Observation
+
+Variables = dict[str, Any]
+# The text before, between and after a line's values.
+Words = tuple[str, ...]
+
+
+class Role(Enum):
+    SAY = "say"
+    ASK = "ask"
+    END = "end"
+    FILE = "file"
+    TEST = "test"
+    SECRET = "secret"
+    # A point in the dialogue that may be the cause of faults which show only later.
+    SUSPECT = "suspect"
+
+
+class Step(Struct, eq=False, kw_only=True):
+    """One place in a model, whichever run comes to it."""
+
+    number: int
+    role: Role
+    rule: str
+    # The rule that pays if the program ends or crashes when this step is due.
+    stop_rule: str = ""
+    # The handout's words, for each form that is right.
+    words: tuple[Words, ...] = ()
+    has_values: bool = False
+    # The program chooses the values, so they are read off the screen.
+    is_read: bool = False
+    is_strict: bool = False
+    is_optional: bool = False
+    # Printing it says that something is so: it is in a branch, or is a row of a table.
+    is_outcome: bool = False
+    in_loop: bool = False
+    # Whether it comes up depends on what the program draws.
+    by_chance: bool = False
+    # Of a line: the prompt below it has no text, so this line is what asks.
+    is_question: bool = False
+    # The steps from which only their words tell this one apart.
+    rivals: frozenset[Step] = frozenset()
+
+    # What follows from what, as names of the model's variables. The step comes or not by `guards`,
+    # and its values are worked out from `reads`, and in the end from the state in `sources`.
+    guards: frozenset[str] = frozenset()
+    reads: frozenset[str] = frozenset()
+    sources: frozenset[str] = frozenset()
+    # What is in doubt after it shows a wrong value, after it comes or stays away wrongly, and what
+    # is beyond doubt once it holds.
+    value_spoils: frozenset[str] = frozenset()
+    branch_spoils: frozenset[str] = frozenset()
+    settles: frozenset[str] = frozenset()
+
+    # Of a suspect: the rules and the number of turns that it may answer for, and who named it.
+    of: frozenset[str] = frozenset()
+    turns: int | None = None
+    is_hint: bool = False
+
+
+class Value(NamedTuple):
+    shown: str
+    # It is `unknown` only in a sketch.
+    type: Literal["number", "text", "sequence", "unknown"]
+    # Its numbers, and its other characters apart from spaces.
+    atoms: tuple[str, ...]
+    name: str = ""
+    is_optional: bool = False
+    any_case: bool = False
+    # Words that are enough to name it, where it is one of a few phrases.
+    short_names: tuple[str, ...] = ()
+
+
+class Form(NamedTuple):
+    """One way to print a line, with its values filled in."""
+
+    text: str
+    words: Words
+    values: tuple[Value, ...]
+    # Where a value gives the indent, as in a pyramid, the spaces count.
+    indent: int | None = None
+    is_slip: bool = False
+
+
+class State(Protocol):
+    """Where a run stands, between two lines."""
+
+    @property
+    def variables(self) -> Variables: ...
+
+    def key(self) -> Hashable:
+        """Equal for states from which the same lines are due."""
+
+    def due(self) -> Sequence[Due]: ...
+
+    def astray(self) -> Sequence[Due]:
+        """What would come next if the program took a wrong branch on the way."""
+
+
+class Due(Protocol):
+    """A line, a prompt or the end."""
+
+    @property
+    def step(self) -> Step: ...
+
+    @property
+    def passed(self) -> tuple[Observation, ...]:
+        """The tests, secrets, suspects and files on the way to it, which print nothing."""
+
+    def exactly(self, text: str) -> Due | None:
+        """This line with the program's choices filled in, if the text is just what is due."""
+
+    def readings(self, text: str) -> Iterable[Due]:
+        """This line with each set of choices that the text could show."""
+
+    def forms(self, text: str) -> tuple[Form, ...]:
+        """None if a value cannot be worked out. Numbers near those due are taken from the text."""
+
+    def trouble(self) -> str:
+        """If it has no forms, the error in the model that is the cause."""
+
+    def objection(self) -> str | None:
+        """Why the program's choices are not allowed, if they are not."""
+
+    def sketch(self, *, is_printed: bool = False) -> Form:
+        """The line with `<name>` for each value that is the program's to choose.
+
+        Until it is printed, that includes what depends on a secret chosen just before it.
+        """
+
+    def after(self, reply: str | None = None) -> State: ...
+
+    def choose(self, mover: Mover, others: Sequence[Due]) -> str | None:
+        """A reply that also suits `others`, which are this prompt after other hidden choices."""
+
+    def likely_replies(self) -> Sequence[str]:
+        """What a program that never asks may be using in place of a reply."""
+
+
+class Mover(Protocol):
+    def choose(self, moves: Mapping[str, Any], worlds: list[Variables]) -> str | None: ...
+
+
+class Model(Protocol):
+    @property
+    def steps(self) -> Sequence[Step]: ...
+
+    def start(self, variables: Variables) -> State: ...
+
+    def carries(self, causes: Sequence[Observation], fault: Observation) -> bool | None:
+        """Whether the fault's values are right, given the wrong ones that the causes showed.
+
+        None if they are not worked out from those.
+        """
+
+    def case(self, test: Observation) -> Hashable:
+        """Equal for two passes of a test that had the same values to go by."""
+
+    def where_it_loops(self) -> str:
+        """The file and line to name if a right program's run never ends."""

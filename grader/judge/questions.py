@@ -1,0 +1,104 @@
+"""Finds the prompts that are a program's own: a pause, the player's name, whether to begin.
+
+Words cannot tell one from a step's prompt in other words, but answering it can. So an unknown
+prompt is first taken for the one that is due. If the run then loses its way, it is played again
+with that prompt answered apart, and this reading is kept if the dialogue gets further.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+
+from grader.judge.bounds import TRIALS
+from grader.judge.conversation import Ending
+from grader.judge.model import Role
+from grader.judge.observations import HOLDS, Kind
+from grader.judge.plan import Run
+from grader.judge.player import Played, last_line
+from grader.judge.wording.frames import shape
+
+Play = Callable[[Run, Mapping[str, str]], Played]
+
+_OFFERED = re.compile(r"\w+(?= ?/ ?\w)|\d+")
+
+
+class QuestionFinder:
+    """`play` plays a run, given the reply to each of the program's own questions."""
+
+    def __init__(self, play: Play) -> None:
+        self._play = play
+        self._tried: set[str] = set()
+        self._trials = 0
+        self.questions: dict[str, str] = {}
+
+    def play(self, run: Run) -> Played:
+        game = self._play(run, self.questions)
+        for turn in reversed(list(self._unknown_prompts(game))):
+            if (key := _key(game, turn)) not in self._tried:
+                self._tried.add(key)
+                if found := self._answer(game, turn, self.questions, _progress(game)):
+                    self.questions = found
+                    return self.play(run)
+        return game
+
+    def _answer(
+        self, game: Played, turn: int, known: dict[str, str], to_beat: tuple[int, bool, int]
+    ) -> dict[str, str] | None:
+        """The questions with which the run gets further: this one, and any straight after it."""
+        offered = _OFFERED.search(last_line(game.exchanges[turn].printed))
+        for reply in dict.fromkeys(["", offered[0] if offered else "1", "y"]):
+            if self._trials >= TRIALS:
+                break
+            self._trials += 1
+            trial = self._play(game.run, questions := {**known, _key(game, turn): reply})
+            later = (seen for seen in trial.observations if seen.turn > turn and seen.kind in HOLDS)
+            if (
+                any(seen.step.role in (Role.ASK, Role.END) for seen in later)
+                and _progress(trial) > to_beat
+            ):
+                return questions
+            is_new = (
+                turn + 1 in self._unknown_prompts(trial) and _key(trial, turn + 1) not in questions
+            )
+            if is_new and (found := self._answer(trial, turn + 1, questions, to_beat)):
+                return found
+        return None
+
+    def _unknown_prompts(self, game: Played) -> Iterator[int]:
+        """The turns that end in one, up to the place where the run lost its way."""
+        lost_at = _lost_at(game)
+        for turn, exchange in enumerate(
+            game.exchanges[: lost_at + 1] if game.faults and not game.limit else ()
+        ):
+            has_waited = exchange.typed is not None or game.ending is Ending.WAITING
+            prompt = last_line(exchange.printed)
+            # After the last step a program may wait to be closed, but it may not ask for more.
+            asks_for_more = game.turns[turn][-1].kind is Kind.NOT_ENDED and "?" in prompt
+            # A step's line with the cursor below it is what a prompt with no text looks like.
+            owners = game.wording.owners(prompt, by_handout=True)
+            is_known = any(
+                step.role is Role.ASK or exchange.printed.endswith("\n") for step in owners
+            )
+            if (
+                has_waited
+                and not asks_for_more
+                and not is_known
+                and shape(prompt) not in self.questions
+                and lost_at < len(game.turns)
+            ):
+                yield turn
+
+
+def _key(game: Played, turn: int) -> str:
+    return shape(last_line(game.exchanges[turn].printed))
+
+
+def _lost_at(game: Played) -> int:
+    turns = (
+        fault.turn for fault in game.faults if fault.kind not in (Kind.WRONG_VALUE, Kind.UNMET)
+    )
+    return next(turns, len(game.turns))
+
+
+def _progress(game: Played) -> tuple[int, bool, int]:
+    held = sum(seen.kind in HOLDS and seen.turn < _lost_at(game) for seen in game.observations)
+    return held, game.is_complete, -len({(fault.step, fault.kind) for fault in game.faults})

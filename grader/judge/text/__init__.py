@@ -1,1 +1,0 @@
-"""Compares what was printed with one line of a spec."""

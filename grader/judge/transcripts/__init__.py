@@ -1,1 +1,0 @@
-"""A spec's examples: as dialogues to judge by, and told again after the spec changes."""

@@ -1,1 +1,0 @@
-"""Explains one turn's output as steps of the dialogue."""
