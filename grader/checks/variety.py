@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from grader.checks.dialogue.play import RunPlayer
 from grader.checks.findings import Finding
 from grader.errors import SpecError
+from grader.judge.blame.attempt import follows_its_input
 from grader.judge.blame.evidence import unseen_lines
 from grader.judge.bounds import RUNS_FOR_A_RARE_LINE, RUNS_FOR_A_RARE_RULE
 from grader.judge.observations import FAULTS, HOLDS, Kind
@@ -37,7 +38,11 @@ def check_variety(plan: Plan, player: RunPlayer, games: list[Played]) -> list[Fi
 def play_on(plan: Plan, player: RunPlayer, games: list[Played]) -> None:
     """Adds runs to `games` until every line has come up, if the program gets to its end."""
     unseen = unseen_lines(games) if plan.scenarios else set()
-    if not unseen or 2 * sum(game.is_complete for game in games) <= len(games):
+    if (
+        not unseen
+        or 2 * sum(game.is_complete for game in games) <= len(games)
+        or not follows_its_input(games)
+    ):
         return
     failed = {fault.rule for game in games for fault in game.faults}
     shown = {step.rule for step in plan.model.steps if step.words and step not in unseen}

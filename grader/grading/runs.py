@@ -10,6 +10,8 @@ from grader.checks.dialogue.verdicts import check_dialogue
 from grader.checks.findings import Finding, Outcome
 from grader.checks.source import Source
 from grader.checks.variety import check_variety, play_on
+from grader.judge.blame.attempt import only_recites
+from grader.judge.bounds import RUNS_OF_A_RECITER
 from grader.judge.observations import FAULTS, SLIPS
 from grader.judge.plan import Plan
 from grader.judge.verdict import read_again
@@ -28,6 +30,8 @@ def check_runs(
             games.append(game)
             if until_fault and any(one.kind in FAULTS | SLIPS for one in game.observations):
                 return check_dialogue(spec, source, read_again(games, player.questions))
+            if len(games) == max(RUNS_OF_A_RECITER, len(spec.scenarios)) and only_recites(games):
+                break
         skipped = len(runs) - len(games)
         games = read_again(games, player.questions)
         variety = check_variety(plan, player, games)

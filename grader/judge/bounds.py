@@ -35,12 +35,13 @@ DISTANCE = 3
 
 # Readings this much dearer than the best are carried into the next turn, which may bear them out.
 MARGIN = 8
-# At one place in the output, readings this much dearer than the best are dropped: four faults.
-BAND = 4 * MISSING_LINE
-# Of the readings that are worse than the best, so many are carried on.
-RUNNERS_UP = 24
-# The steps of the search for each line of a turn and each hidden choice. Past that, a run is lost.
-WORK_FOR_A_LINE = 150
+# Of the readings that have one step due at one place in the output, only so many of the cheapest go
+# on, and one more for each hidden choice.
+BAND = 4
+# Of the readings that are worse than the best, so many are carried into the next turn.
+RUNNERS_UP = 8
+# Steps of the search, enough for a table of a thousand wrong rows. Past that, a run is lost.
+WORK_FOR_A_TURN = 30_000
 # After this many extra lines in a row, only this many more are read, at the end of the turn.
 FLOOD = 40
 # Characters. Longer text is not compared with a line that is due.
@@ -52,10 +53,16 @@ WAYS = 16
 OPTIONS = 5000
 # A dialogue that takes this many steps in one turn is taken to have an endless loop.
 STEPS_A_TURN = 10_000
-# A run ends once the program has been followed against the model this often.
-OFF_COURSE = 12
+# A run ends once the program has been followed against the model this often, or has taken this many
+# faulty turns in a row with nothing to know it by.
+OFF_COURSE = 16
+SENSELESS_TURNS = 3
 # Runs played again to find out whether a prompt is the program's own question.
 TRIALS = 24
+# Further runs that must agree before such a question is believed.
+CONFIRMATIONS = 3
+# A program that prints the same in so many unlike runs, and is wrong, will do so in the rest.
+RUNS_OF_A_RECITER = 24
 # A branch that is 1 in 36 is missed by so many runs less than once in 10⁹.
 RUNS_FOR_A_RARE_RULE = 750
 # Where the rule has been seen in another branch, no points hang on a miss.

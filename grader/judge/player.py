@@ -12,8 +12,9 @@ from msgspec.structs import replace
 from grader.crash import Crash
 from grader.errors import SpecError
 from grader.judge import bounds
-from grader.judge.align import Aligner, Next, Reading, World, habit, surcharge
+from grader.judge.align import align, surcharge
 from grader.judge.conversation import Ending, Exchange
+from grader.judge.edits import Edits, Next, Reading, World, habit
 from grader.judge.model import Due, Role, Variables
 from grader.judge.observations import CLEAN, FAULTS, HOLDS, Kind, Observation
 from grader.judge.plan import Run
@@ -83,19 +84,25 @@ class Player:
         self._mover = run.mover()
         self._next = Next.REPLY
         self._ending = Ending.WAITING
-        self._off_course = 0
+        self._off_course = self._senseless = 0
         self._out_of_turns = False
         # While every turn has been exact, trouble with the dialogue is surely the spec's fault.
         self._is_exact = True
-        self.worlds = [World(run.model.start(run.variables))]
+        habits = frozenset((step, Kind.MISSING) for step in self._wording.absent)
+        self.worlds = [World(run.model.start(run.variables), habits=habits)]
 
     def respond(self, text: str, ending: Ending) -> str | None:
         self._hear(text, ending)
         turn = len(self.worlds[0].turns) - 1
-        if self._next in (Next.FINISH, Next.GIVE_UP) or self._off_course > bounds.OFF_COURSE:
+        if (
+            self._next in (Next.FINISH, Next.GIVE_UP)
+            or self._off_course > bounds.OFF_COURSE
+            or self._senseless > bounds.SENSELESS_TURNS
+        ):
             return None
         if turn >= self._run.turns:
-            return self._stop_endless(text)
+            self._stop_endless(text)
+            return None
         if self._replies is not None and turn >= len(self._replies):
             return None
         if self._next is Next.ANSWER:
@@ -136,33 +143,59 @@ class Player:
         )
         question = text.rstrip().rfind("\n") + 1 if is_question else None
         screen = Screen(text, self._wording)
-        readings = Aligner(screen, ending, question).readings(self.worlds)
+        readings = align(self.worlds, Edits(screen, ending, question))
         grown = sorted(
             ((self._grow(r, screen), r.next) for r in readings), key=lambda pair: pair[0].cost
         )
         best, then = grown[0]
         self._ending, self._next = ending, then or Next.GIVE_UP
+        turn = best.turns[-1]
+        # After a fault, readings that tie are no longer each a choice that the program may have made.
+        most_ties = bounds.OPTIONS
+        if has_fault := any(seen.kind in FAULTS for seen in turn):
+            most_ties = max(bounds.RUNNERS_UP, len(self.worlds), len(self.worlds[0].state.due()))
         distinct: dict[object, World] = {}
         for world, following in grown[1:] and grown:
-            if following is then and (world.cost == best.cost or len(distinct) < bounds.RUNNERS_UP):
-                last = world.turns[-1][-1]
-                distinct.setdefault(
-                    (last.due.after() if last.due and then is Next.REPLY else world.state).key(),
-                    world,
-                )
+            if following is then and len(distinct) < (
+                most_ties if world.cost == best.cost else bounds.RUNNERS_UP
+            ):
+                state = _prompt(world).after() if then is Next.REPLY else world.state
+                distinct.setdefault(state.key(), world)
         self.worlds = list(distinct.values()) or [best]
-        for seen in best.turns[-1]:
-            if seen.kind not in CLEAN:
-                if self._is_exact and seen.kind is Kind.UNJUDGED and seen.message:
-                    raise SpecError(seen.message)
-                self._is_exact = False
-        if not self._is_exact:
-            is_repeat = then is Next.ANSWER and len(best.turns[-1]) == 1
-            self._off_course += (
-                is_repeat
-                or any(seen.kind is Kind.WRONG_TURN for seen in best.turns[-1])
-                or any(key[1] is Kind.OUT_OF_RANGE for key in best.habits if isinstance(key, tuple))
-            )
+        if best.cost or not all(seen.kind in CLEAN for seen in turn):
+            self._keep_track(best, has_fault)
+
+    def _keep_track(self, best: World, has_fault: bool) -> None:
+        """Notices a spec that is broken, and a program that there is no use in following."""
+        turn = best.turns[-1]
+        for seen in turn if self._is_exact else ():
+            if seen.kind is Kind.UNJUDGED and seen.message:
+                raise SpecError(seen.message)
+            if seen.kind in FAULTS and (
+                seen.kind is not Kind.MISSING
+                or seen.step.settles - seen.step.reads
+                or seen.step.is_read
+            ):
+                break
+        self._is_exact = False
+        is_asked_again = [seen.kind for seen in turn] == [Kind.QUESTION]
+        is_out_of_range = any(
+            (step, Kind.OUT_OF_RANGE) in best.habits for step in self._run.model.steps
+        )
+        self._off_course += (
+            is_asked_again
+            or is_out_of_range
+            or any(seen.kind in (Kind.WRONG_TURN, Kind.UNJUDGED) for seen in turn)
+        )
+        lines = (
+            seen for seen in turn if seen.due and seen.kind not in (Kind.MISSING, Kind.WRONG_LINE)
+        )
+        is_known = any(
+            seen.step in self._wording.owners(seen.actual or "", by_handout=True)
+            or (seen.kind in HOLDS and seen.step.has_values)
+            for seen in lines
+        )
+        self._senseless = self._senseless + 1 if has_fault and not is_known else 0
 
     def _grow(self, reading: Reading, screen: Screen) -> World:
         world, turn, cost, habits = reading.world, reading.seen, reading.cost, reading.world.habits

@@ -8,7 +8,9 @@ with that prompt answered apart, and this reading is kept if the dialogue gets f
 import re
 from collections.abc import Callable, Iterator, Mapping
 
-from grader.judge.bounds import TRIALS
+from msgspec.structs import replace
+
+from grader.judge.bounds import CONFIRMATIONS, TRIALS
 from grader.judge.conversation import Ending
 from grader.judge.model import Role
 from grader.judge.observations import HOLDS, Kind
@@ -50,11 +52,7 @@ class QuestionFinder:
                 break
             self._trials += 1
             trial = self._play(game.run, questions := {**known, _key(game, turn): reply})
-            later = (seen for seen in trial.observations if seen.turn > turn and seen.kind in HOLDS)
-            if (
-                any(seen.step.role in (Role.ASK, Role.END) for seen in later)
-                and _progress(trial) > to_beat
-            ):
+            if self._gets_further(trial, turn, to_beat) and self._is_borne_out(game.run, questions):
                 return questions
             is_new = (
                 turn + 1 in self._unknown_prompts(trial) and _key(trial, turn + 1) not in questions
@@ -63,28 +61,43 @@ class QuestionFinder:
                 return found
         return None
 
+    def _gets_further(self, trial: Played, turn: int, to_beat: tuple[int, bool, int]) -> bool:
+        later = (seen for seen in trial.observations if seen.turn > turn and seen.kind in HOLDS)
+        goes_on = any(seen.step.role in (Role.ASK, Role.END) for seen in later)
+        return goes_on and _progress(trial) > to_beat
+
+    def _is_borne_out(self, run: Run, questions: dict[str, str]) -> bool:
+        """One run may get further by luck. With other draws and replies, none may fare worse."""
+        others = [replace(run, seed=run.seed + number) for number in range(1, CONFIRMATIONS + 1)]
+        return all(
+            _progress(self._play(other, questions)) >= _progress(self._play(other, self.questions))
+            for other in others
+        )
+
     def _unknown_prompts(self, game: Played) -> Iterator[int]:
         """The turns that end in one, up to the place where the run lost its way."""
         lost_at = _lost_at(game)
-        for turn, exchange in enumerate(
-            game.exchanges[: lost_at + 1] if game.faults and not game.limit else ()
-        ):
-            has_waited = exchange.typed is not None or game.ending is Ending.WAITING
-            prompt = last_line(exchange.printed)
-            # After the last step a program may wait to be closed, but it may not ask for more.
-            asks_for_more = game.turns[turn][-1].kind is Kind.NOT_ENDED and "?" in prompt
+        if lost_at == len(game.turns) or game.limit:
+            return
+        has_bare_prompt = any(
+            step.role is Role.ASK and step.words[0] == ("",) for step in game.run.model.steps
+        )
+        for turn, exchange in enumerate(game.exchanges[: lost_at + 1]):
+            prompt, seen = last_line(exchange.printed), game.turns[turn]
             # A step's line with the cursor below it is what a prompt with no text looks like.
             owners = game.wording.owners(prompt, by_handout=True)
             is_known = any(
-                step.role is Role.ASK or exchange.printed.endswith("\n") for step in owners
+                step.role is Role.ASK or step.is_question or exchange.printed.endswith("\n")
+                for step in owners
             )
-            if (
-                has_waited
-                and not asks_for_more
-                and not is_known
-                and shape(prompt) not in self.questions
-                and lost_at < len(game.turns)
-            ):
+            is_known |= has_bare_prompt and (
+                not prompt
+                or any(line.actual == prompt and line.kind is Kind.EXACT for line in seen)
+            )
+            has_waited = exchange.typed is not None or game.ending is Ending.WAITING
+            # After the last step a program may wait to be closed, but it may not ask for more.
+            asks_for_more = seen[-1].kind is Kind.NOT_ENDED and "?" in prompt
+            if has_waited and not (is_known or asks_for_more or shape(prompt) in self.questions):
                 yield turn
 
 

@@ -6,9 +6,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from grader.judge.blame.attempt import follows_its_input, has_strayed
-from grader.judge.blame.charges import Blame, charge_slips
+from grader.judge.blame.charges import Blame
 from grader.judge.blame.circumstances import Charge
 from grader.judge.blame.evidence import rules_held
+from grader.judge.blame.slips import charge_slips
 from grader.judge.conversation import Conversation, Ending
 from grader.judge.observations import CLEAN, Kind
 from grader.judge.player import Played, Player
@@ -31,7 +32,7 @@ class Verdict(NamedTuple):
 def wording_of(games: list[Played]) -> Wording | None:
     """None if the program keeps to the handout's words, so that there is nothing to learn."""
     kinds = {seen.kind for game in games for seen in game.observations}
-    if kinds.isdisjoint({Kind.REWORDED, Kind.COSMETIC, Kind.WRONG_LINE}):
+    if kinds.isdisjoint({Kind.REWORDED, Kind.COSMETIC, Kind.WRONG_LINE, Kind.MISSING}):
         return None
     return learn(games[0].run.model.steps, (turn for game in games for turn in game.turns))
 
@@ -52,6 +53,10 @@ def read_again(games: list[Played], questions: Mapping[str, str]) -> list[Played
 
 
 def _reads_the_same(game: Played, wording: Wording) -> bool:
+    if wording.absent != game.wording.absent and any(
+        fault.kind is not Kind.MISSING for fault in game.faults
+    ):
+        return False
     for seen in game.observations:
         if seen.kind not in CLEAN and (text := seen.actual) is not None:
             forms = seen.due.forms(text) if seen.due else ()
@@ -82,7 +87,7 @@ def judge(spec: Spec, games: list[Played]) -> Verdict:
     if has_strayed(games, follows):
         return Verdict([], set(), {}, follows_its_input=False, followed=False)
     blame = Blame(spec, games)
-    charges = blame.charges + charge_slips(spec, games, blame.charges)
+    charges = blame.charges + charge_slips(spec, games, blame)
     # Only Python's draws are seeded by the grader. Another program may repeat itself for a second.
-    held = rules_held(games, blame.carried, draws_vary=is_python(spec.run))
+    held = rules_held(games, blame.causes.carried, draws_vary=is_python(spec.run))
     return Verdict(charges, {WORDING, *held}, blame.excused, follows)

@@ -1,4 +1,4 @@
-"""Runs the tests' own small programs in a thread, which is many times quicker than a process.
+"""Runs the tests' own small programs in this interpreter, many times quicker than a process.
 
 A program gets its own `print`, `input` and `open`, so it must do its I/O through those.
 """
@@ -7,59 +7,67 @@ import builtins
 import io
 import random
 import sys
-import threading
 import traceback
 from contextlib import contextmanager
-from queue import SimpleQueue
 from types import SimpleNamespace
 
 from grader.grading.grade import grade
-from grader.process.interface import Turn
+from grader.process.interface import Turn, Unpausable
 
 
 class Halt(BaseException):
     pass
 
 
-class ThreadSession:
+class CalledSession(Unpausable):
+    """The program calls the judge when it reads."""
+
     def __init__(self, program, code, launch):
         self._files = {**program.files, **launch.files}
-        self._room = launch.limits.output_kb * 1024
+        self._code = code
+        self._launch = launch
+        self._argv = [program.run[1], *launch.args]
         self._printed = io.StringIO()
-        self._turns, self._typed = SimpleQueue(), SimpleQueue()
-        self._argv, sys.argv = sys.argv, [program.run[1], *launch.args]
-        random.seed(launch.seed)
-        self._thread = threading.Thread(target=self._run, args=(code,), daemon=True)
-        self._thread.start()
 
-    def _run(self, code):
+    def run(self, hear):
+        self._hear = hear
+        argv, sys.argv = sys.argv, self._argv
+        random.seed(self._launch.seed)
         own = {"print": self._print, "input": self._input, "open": self._open}
         ending = {"status": 0}
         try:
-            exec(code, {"__name__": "__main__", "__builtins__": vars(builtins) | own})
+            exec(self._code, {"__name__": "__main__", "__builtins__": vars(builtins) | own})
         except SystemExit:
             pass
-        except Halt:
-            ending = {"status": -9, "limit": "output"}
+        except Halt as halt:
+            ending = halt.args[0]
         except Exception:
             traceback.print_exc(file=self._printed)
             ending = {"status": 1}
-        self._end_turn(**ending)
+        finally:
+            sys.argv = argv
+        if isinstance(ending, Exception):
+            raise ending
+        if ending:
+            self._end_turn(**ending)
 
     def _end_turn(self, **how):
         output, self._printed = self._printed.getvalue(), io.StringIO()
-        self._turns.put(Turn(output=output, **how))
+        return self._hear(Turn(output=output, **how))
 
     def _print(self, *values, **options):
         print(*values, **options | {"file": self._printed})
-        if self._printed.tell() > self._room:
-            raise Halt
+        if self._printed.tell() > self._launch.limits.output_kb * 1024:
+            raise Halt({"status": -9, "limit": "output"})
 
     def _input(self, prompt=""):
         self._print(prompt, end="")
-        self._end_turn(waiting=True)
-        if (line := self._typed.get()) is None:
-            raise Halt
+        try:
+            line = self._end_turn(waiting=True)
+        except Exception as error:  # The judge's own, which the program must not catch.
+            raise Halt(error) from None
+        if line is None:
+            raise Halt(None)
         return line
 
     def _open(self, name, *_, **__):
@@ -67,23 +75,18 @@ class ThreadSession:
             raise FileNotFoundError(2, "No such file or directory", name)
         return io.StringIO(self._files[name].decode())
 
-    def read_turn(self, prompts=()):
-        return self._turns.get(timeout=20)
-
-    def send(self, line):
-        self._typed.put(line)
+    def read_file(self, name, most):
+        return None
 
     def close(self):
-        self._typed.put(None)
-        self._thread.join(timeout=20)
-        sys.argv = self._argv
+        pass
 
 
 @contextmanager
 def in_process(program, limits):
     code = compile(program.files[program.run[1]], program.run[1], "exec")
     yield SimpleNamespace(
-        name="thread", protections=(), start=lambda launch: ThreadSession(program, code, launch)
+        name="call", protections=(), start=lambda launch: CalledSession(program, code, launch)
     )
 
 

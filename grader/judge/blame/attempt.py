@@ -36,11 +36,7 @@ def has_strayed(games: list[Played], follows: bool) -> bool:
 def follows_its_input(games: list[Played]) -> bool:
     if not any(game.faults for game in games):
         return True
-    given = {
-        repr((game.run.args, game.run.files, [turn.typed for turn in game.exchanges]))
-        for game in games
-    }
-    if len(given) > 1 and not _output_varies(games):
+    if only_recites(games):
         return False
     if all(_is_in_its_place(seen) for game in games for seen in game.observations):
         return True
@@ -52,6 +48,15 @@ def follows_its_input(games: list[Played]) -> bool:
         for game in games
         for seen in sure_observations(game)
     )
+
+
+def only_recites(games: list[Played]) -> bool:
+    """Whether it prints the same, turn by turn, whatever it is given, and is wrong."""
+    given = {
+        repr((game.run.args, game.run.files, [turn.typed for turn in game.exchanges]))
+        for game in games
+    }
+    return len(given) > 1 and any(game.faults for game in games) and not _output_varies(games)
 
 
 def _is_in_its_place(seen: Observation) -> bool:

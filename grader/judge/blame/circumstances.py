@@ -45,14 +45,12 @@ class Circumstances:
         self._spec = spec
         self._games = games
         self._holding: dict[Step, list[Sighting]] = defaultdict(list)
-        for game in games:
+        for game in games if any(game.faults for game in games) else ():
             for seen in game.observations:
                 if seen.kind in HOLDS or seen.kind is Kind.PASSED:
                     self._holding[seen.step].append((game, seen))
         self._blamed: set[Step] = set()
-        self._blamed_layouts: set[tuple[str, str]] = set()
-        # The faults that were charged to a circumstance.
-        self.elsewhere: set[Observation] = set()
+        self.layouts: set[tuple[str, str]] = set()
         self._suspects = cache(_suspects)
         self._trigger = cache(self._trigger_of)
         self._firsts: dict[Step, list[Sighting]] = defaultdict(list)
@@ -65,16 +63,33 @@ class Circumstances:
 
     def attribute(self, faults: list[Charge]) -> list[Charge]:
         """`faults` are at one site, and each is the first open one of its run."""
-        if charges := self._to_layout(faults) or self._to_suspects(faults):
-            self.elsewhere.update(fault.observation for fault in faults)
         self._firsts[faults[0].observation.step] += [
             (fault.game, fault.observation) for fault in faults
         ]
-        return charges or self._to_branch(faults) or faults
+        return (
+            self._to_layout(faults)
+            or self._to_suspects(faults)
+            or self._to_branch(faults)
+            or faults
+        )
 
     def unseen_cause(self, fault: Charge, paid: list[Charge]) -> str:
         """The rule of a mistake that was set off before this fault, and had no chance to show."""
         game, seen = fault.game, fault.observation
+        for charge in paid if seen.kind is Kind.STOPPED and (crash := game.crash) else ():
+            other = charge.game.crash if charge.observation.kind is Kind.STOPPED else None
+            if (
+                other
+                and crash
+                and (
+                    other.error == crash.error
+                    or (crash.line and (other.file, other.line) == (crash.file, crash.line))
+                )
+            ):
+                return charge.rule
+        for turn in wrong_turns_beside(game, seen):
+            if any(charge.rule == turn.rule for charge in paid):
+                return turn.rule
         for step, rule in {
             charge.observation.step: charge.rule
             for charge in paid
@@ -105,18 +120,14 @@ class Circumstances:
 
     def _to_layout(self, faults: list[Charge]) -> list[Charge]:
         """A fault that turns on a file's layout, and on nothing in the game, is in reading it."""
-        failing = {fault.game for fault in faults}
-        passing = {game for game, _ in self._same_site(faults[0].observation)} - failing
-        if (
-            faults[0].observation.step.role is Role.SECRET
-            or len(failing | passing) < len(self._games) / 2
-        ):
-            passing |= {game for game in self._games if not game.faults}
-        rule = data_rule(self._spec)
+        first, rule = faults[0].observation, data_rule(self._spec)
+        failing = {(fault.game, False) for fault in faults}
+        passing = {(game, True) for game, _ in self._same_site(first)}
         for name, file in _layout_variables(self._spec) if rule else ():
-            for value in sorted({repr(game.run.variables[name]) for game in failing}):
-                covered = {game for game in self._games if repr(game.run.variables[name]) == value}
-                # The runs of one scenario have much else in common.
+            for value in sorted({repr(fault.game.run.variables[name]) for fault in faults}):
+                covered = {
+                    pair for pair in failing | passing if repr(pair[0].run.variables[name]) == value
+                }
                 telling = (
                     failing
                     if failing <= covered
@@ -124,10 +135,11 @@ class Circumstances:
                     if passing.isdisjoint(covered)
                     else set()
                 )
-                is_spread = len({game.run.scenario for game in telling}) > 1
-                is_known = failing <= covered and (name, value) in self._blamed_layouts
+                # The runs of one scenario have much else in common.
+                is_spread = len({game.run.scenario for game, _ in telling}) > 1
+                is_known = failing <= covered and (name, value) in self.layouts
                 if is_known or (is_spread and chance(failing, covered, failing | passing) < CHANCE):
-                    self._blamed_layouts.add((name, value))
+                    self.layouts.add((name, value))
                     reason = (
                         f"Whether it happens depends on the {name.replace('_', ' ')} of {file}."
                     )
@@ -169,6 +181,9 @@ class Circumstances:
             covered = failing | {index for index, steps in enumerate(held_after) if steps & blamed}
             odds = chance(failing, covered, failing | set(range(len(holding))))
             is_hinted = all(step.is_hint for step in blamed)
+            # If no branch ever sets it rightly, the fault is in the keeping or the showing.
+            if not is_hinted and len({step.rule for step in blamed}) > 1 and not cleared:
+                return []
             # A branch that sets a value wrongly does so nearly every time.
             if odds >= (CHANCE_OF_A_HINT if is_hinted else CHANCE) or not (
                 is_hinted or len(covered) < 2 * len(faults)
@@ -216,7 +231,7 @@ class Circumstances:
             is_unwritten = not any(
                 self._holding[step]
                 for step in model.steps
-                if step.rule == due.rule and step.role is not Role.TEST
+                if step.rule == due.rule and step.role is due.role
             )
             is_its_own = (
                 due.role is Role.SAY
@@ -241,12 +256,27 @@ class Circumstances:
 _ONLY_AFTER = 'It happens only after the step for "{}", which is the likely cause.'
 
 
+def wrong_turns_beside(game: Played, fault: Observation) -> list[Observation]:
+    """A test that goes wrong later in the turn may have been made, and acted on, before the line."""
+    turn = game.turns[fault.turn]
+    later = (seen for seen in turn[turn.index(fault) + 1 :] if seen.kind is Kind.WRONG_TURN)
+    return [
+        seen
+        for seen in later
+        if seen.rule != fault.rule and seen.step.branch_spoils & fault.step.reads
+    ]
+
+
 def _suspects(game: Played) -> dict[Observation, tuple[Observation, ...]]:
     """For each observation of a run, the latest pass of each suspect before it."""
     latest: dict[Step, Observation] = {}
     before, marks = {}, tuple[Observation, ...]()
+    strays: list[Observation] = []
     for seen in game.observations:
         before[seen] = marks
+        # A line that is not due is judged by the suspects on the way to the line that is.
+        before |= dict.fromkeys(strays, marks)
+        strays = [] if seen.due else strays + [seen] * (seen.kind is Kind.STRAY)
         if seen.step.role is Role.SUSPECT:
             latest[seen.step] = seen
             marks = tuple(latest.values())

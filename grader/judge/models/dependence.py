@@ -5,7 +5,8 @@ set. A test with a rule is left out of that, as the model goes whichever way the
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import takewhile
 
 from grader.judge.model import Role
 from grader.judge.models.flow import (
@@ -18,7 +19,8 @@ from grader.judge.models.flow import (
     Marker,
     Written,
 )
-from grader.spec.language.steps import For, If, Say, While, assigned
+from grader.judge.wording.frames import has_words
+from grader.spec.language.steps import Ask, For, If, Say, Step, While, assigned
 
 Names = frozenset[str]
 
@@ -29,7 +31,12 @@ def describe_steps(flow: Flow) -> None:
         step = instruction.step
         step.in_loop = any(not isinstance(fork.source, If) for fork, _ in instruction.within)
         step.guards = graph.known(_unruled_guards(instruction))
+        tests = (fork for fork, _ in instruction.within if isinstance(fork.source, If))
+        step.by_chance = graph.is_drawn(name for fork in tests for name in _tested(fork))
         if isinstance(instruction, Fork):
+            if isinstance(instruction.source, If):
+                sides = instruction.source.otherwise, instruction.source.then
+                step.drops = _dropped(*sides), _dropped(*reversed(sides))
             step.in_loop |= not isinstance(instruction.source, If)
             step.guards |= graph.known(_tested(instruction))
             inside = (
@@ -68,6 +75,7 @@ class _Graph:
         for name, used in self._uses.items():
             for other in used:
                 self._users[other].add(name)
+                self._decided_by[name].add(other)
         self.state = _closure(self._kept, self._users)
 
     def _add(self, instruction: Instruction, name: str) -> None:
@@ -104,8 +112,7 @@ class _Graph:
         return _closure(names, self._uses) & self.state
 
     def is_drawn(self, names: Iterable[str]) -> bool:
-        edges = {name: uses | self._decided_by[name] for name, uses in self._uses.items()}
-        return not self._drawn.isdisjoint(_closure(names, edges))
+        return not self._drawn.isdisjoint(_closure(names, self._decided_by))
 
 
 def _describe_line(flow: Flow, graph: _Graph, line: Line) -> None:
@@ -117,9 +124,10 @@ def _describe_line(flow: Flow, graph: _Graph, line: Line) -> None:
     )
     # A value that is worked out from one variable alone, with no function, is that variable.
     shown = graph.known(hole.expr.names[0] for hole in holes if len(hole.expr.names) == 1)
-    step.value_spoils = graph.spoilt([*(shown & (graph.computed | graph.state)), *source.read])
+    named = graph.computed & {hole.expr.source for hole in holes}
+    step.value_spoils = graph.spoilt([*(shown & graph.state), *named, *source.read])
     step.settles = shown | set(assigned(source))
-    step.by_chance = graph.is_drawn(name for fork in tests for name in _tested(fork))
+    step.guards |= graph.known(name for fork in tests for name in _tested(fork))
     following = (other for other in flow.lines if other.step.number > step.number)
     if isinstance(source, Say):
         loop = line.within[-1][0] if line.within else None
@@ -127,11 +135,21 @@ def _describe_line(flow: Flow, graph: _Graph, line: Line) -> None:
         step.is_outcome = bool(
             tests or is_row or (loop and isinstance(loop.source, While) and not step.has_values)
         )
-        step.branch_spoils = (
-            graph.spoilt(_assigned_by(_inside(flow, tests[-1]))) if tests else frozenset()
+        if loop and step.is_outcome:
+            step.branch_spoils = graph.spoilt(
+                _assigned_by(
+                    _inside(
+                        flow, loop if isinstance(loop.source, While) or not tests else tests[-1]
+                    )
+                )
+            )
+        rest = flow.code[step.number + 1 :]
+        below = next(other.step for other in rest if not isinstance(other, Assign | Marker))
+        step.is_question = (
+            below.role is Role.ASK
+            and not has_words("".join(below.words[0]))
+            and not below.has_values
         )
-        below = flow.code[step.number + 1]
-        step.is_question = below.step.role is Role.ASK and below.step.words[0] == ("",)
         step.stop_rule = step.stop_rule or step.rule
     else:
         step.branch_spoils = graph.spoilt(assigned(source))
@@ -194,7 +212,7 @@ def _suspect_of_its_branch(flow: Flow, assign: Assign) -> None:
     rules += [line.source.rule for line in branch] + [
         fork.step.rule for fork, _ in reversed(assign.within)
     ]
-    if showing:
+    if showing and not assign.step.by_chance:
         assign.step.rule = next(filter(None, rules), "")
         assign.step.of = frozenset(line.step.rule for line in showing)
 
@@ -210,6 +228,22 @@ def _has_alibi(flow: Flow, marker: Marker) -> bool:
         for name in other.step.settles
     }
     return bool(names) and names <= shown
+
+
+def _dropped(due: tuple[Step, ...], taken: tuple[Step, ...]) -> int:
+    """How many lines fewer a program prints if it takes one branch where the other is due."""
+    printed = _lines(taken, min)
+    return _lines(due, min if printed else max) - printed
+
+
+def _lines(steps: tuple[Step, ...], pick: Callable[[int, int], int]) -> int:
+    """That these steps print before they first ask."""
+    count = 0
+    for step in takewhile(lambda step: not isinstance(step, Ask), steps):
+        if isinstance(step, If):
+            count += pick(_lines(step.then, pick), _lines(step.otherwise, pick))
+        count += isinstance(step, Say) and not step.may_be_left_out and bool(step.say.source)
+    return count
 
 
 def _inside(flow: Flow, fork: Fork) -> Iterator[Instruction]:

@@ -186,7 +186,17 @@ class Place:
 
 
 class DueLine:
-    __slots__ = ("_after", "_forms", "flow", "line", "passed", "step", "variables")
+    __slots__ = (
+        "_after",
+        "_forms",
+        "_sketch",
+        "flow",
+        "is_unread",
+        "line",
+        "passed",
+        "step",
+        "variables",
+    )
 
     def __init__(self, flow: Flow, line: Line | End, variables: Variables, passed: Marks) -> None:
         self.flow = flow
@@ -194,8 +204,11 @@ class DueLine:
         self.step = line.step
         self.variables = variables
         self.passed = passed
+        # The variables may still hold what was read the last time round.
+        self.is_unread = line.step.is_read
         self._forms: tuple[Form, ...] | None = None
         self._after: Place | None = None
+        self._sketch: Form | None = None
 
     def exactly(self, text: str) -> DueLine | None:
         assert isinstance(self.line, Line)
@@ -223,9 +236,9 @@ class DueLine:
         return lines
 
     def forms(self, text: str) -> tuple[Form, ...]:
-        if not isinstance(self.line, Line):
+        if not isinstance(self.line, Line) or self.is_unread:
             return ()
-        if self._forms is None or getattr(self.line.source, "tolerance", 0):
+        if self._forms is None or self.line.phrase.tolerance:
             try:
                 self._forms = self.line.phrase.forms(self._fill, text)
             except SpecError:
@@ -246,13 +259,15 @@ class DueLine:
         assert isinstance(self.line, Line)
         source = self.line.source
         with suppress(SpecError):
-            if source.require and not source.require(self.variables):
+            if source.require and not self.is_unread and not source.require(self.variables):
                 return _sentence(source.message, self.variables)
         return None
 
     def sketch(self, *, is_printed: bool = False) -> Form:
         if not isinstance(self.line, Line):
             return Form("", ("",), ())
+        if is_printed and self._sketch:
+            return self._sketch
         unknown = set(self.line.source.read)
         for mark in self.passed if not is_printed else ():
             if mark.step.role is Role.SECRET:
@@ -263,13 +278,20 @@ class DueLine:
                 return self._fill(hole) if unknown.isdisjoint(hole.expr.names) else None
             return None
 
-        return self.line.phrase.sketch(fill)
+        sketch = self.line.phrase.sketch(fill)
+        self._sketch = sketch if is_printed else self._sketch
+        return sketch
 
     def after(self, reply: str | None = None) -> Place:
         source = self.line.source if isinstance(self.line, Line) else None
+        variables = self.variables
+        if source and self.is_unread:
+            variables = {
+                name: value for name, value in variables.items() if name not in source.read
+            }
         if reply is not None and isinstance(source, Ask) and source.into:
-            return Place(self.flow, self.line.to, {**self.variables, source.into: reply})
-        self._after = self._after or Place(self.flow, self.line.to, self.variables)
+            return Place(self.flow, self.line.to, {**variables, source.into: reply})
+        self._after = self._after or Place(self.flow, self.line.to, variables)
         return self._after
 
     def choose(self, mover: Mover, others: Sequence[Due]) -> str | None:
@@ -294,7 +316,9 @@ class DueLine:
         return raw, hole.show(raw)
 
     def _with(self, variables: Variables) -> DueLine:
-        return DueLine(self.flow, self.line, variables, self.passed)
+        line = DueLine(self.flow, self.line, variables, self.passed)
+        line.is_unread = False
+        return line
 
     def _each_reading(self, text: str) -> Iterable[DueLine]:
         assert isinstance(self.line, Line)

@@ -29,7 +29,7 @@ class Phrase:
         self.template = source.say if isinstance(source, Say) else source.ask
         self.right = (self.template, *source.also)
         self._slips = source.slips if isinstance(source, Say) else ()
-        self._tolerance = source.tolerance if isinstance(source, Say) else 0.0
+        self.tolerance = source.tolerance if isinstance(source, Say) else 0.0
         self.optional = set(source.optional)
         self._phrases: dict[Hole, list[str]] = {}
         for template in (*self.right, *self._slips):
@@ -83,8 +83,8 @@ class Phrase:
         raw, shown = fill(hole)
         value = self._value(hole, raw, shown)
         values = [value]
-        if self._tolerance:
-            values = tolerated(hole, raw, value, printed[:LONGEST_LINE], self._tolerance)
+        if self.tolerance:
+            values = tolerated(hole, raw, value, printed[:LONGEST_LINE], self.tolerance)
         if isinstance(raw, float) and _NEGATIVE_ZERO.search(shown):
             # Whether a zero keeps its sign depends on the order of the arithmetic.
             values.append(value._replace(shown=hole.show(0.0)))

@@ -82,8 +82,8 @@ def placings(form: Form, text: str, *, strict: bool = False) -> tuple[Placing, .
     if len(text) > max(LONGEST_LINE, 2 * len(form.text)) or form.indent not in (None, indent):
         return ()
     own = _own_spans(form)
-    if (shape(text), numbers_in(text), text.split() and _letters(text)) == (
-        (shape(form.text), numbers_in(form.text), text.split() and _letters(form.text))
+    if (shape(text), numbers_in(text), letters(text)) == (
+        (shape(form.text), numbers_in(form.text), letters(form.text))
     ):
         return (Placing(_frame(form.values, own, form.text), True, len(text)),)
     options = [_options(value, text) for value in form.values]
@@ -107,8 +107,8 @@ def placings(form: Form, text: str, *, strict: bool = False) -> tuple[Placing, .
     )
 
 
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalpha, text))
+def letters(*texts: str) -> str:
+    return "".join(filter(str.isalpha, "".join(texts)))
 
 
 def _options(value: Value, text: str) -> list[Span | None]:

@@ -11,69 +11,63 @@ from collections.abc import Iterable, Sequence
 
 from grader.judge.bounds import TELLING, WAYS
 from grader.judge.model import Form, Role, Step
-from grader.judge.observations import DERAILING, HOLDS, Kind, Observation
-from grader.judge.wording.frames import Frame, fits, placings, shaped
+from grader.judge.observations import HOLDS, LAST_FAULTS, Kind, Observation
+from grader.judge.wording.frames import Frame, fits, letters, placings, shaped
 from grader.judge.wording.wording import Learnt, Wording, is_meant
 
-Turn = Sequence[Observation]
-# What was due, the text that was taken for it, and the turn's extra lines, which might be it too.
+# What was due, and the text that was taken for it, followed by others that might be it.
 Sighting = tuple[tuple[Form, ...], tuple[str, ...]]
+# The steps that were due in a turn, the lines that were taken for them, and the extra lines.
+Outline = tuple[frozenset[Step], frozenset[str], frozenset[str]]
 
-_PRINTED = HOLDS | {Kind.WRONG_VALUE, Kind.WRONG_LINE, Kind.UNMET}
+_DUE = HOLDS | {Kind.WRONG_VALUE, Kind.WRONG_LINE, Kind.UNMET, Kind.MISSING}
 
 
-def learn(steps: Sequence[Step], turns: Iterable[Turn]) -> Wording:
+def learn(steps: Sequence[Step], turns: Iterable[Sequence[Observation]]) -> Wording:
     handout = Wording(steps)
     sightings: dict[Step, Counter[Sighting]] = defaultdict(Counter)
-    # For each kind of turn, the steps that were due in it, and its lines.
-    screens: Counter[tuple[frozenset[Step], frozenset[str]]] = Counter()
-    inexact = set()
+    outlines: Counter[Outline] = Counter()
     for turn in turns:
-        extras = [seen.actual or "" for seen in turn if seen.kind is Kind.EXTRA]
+        extras = [seen.actual or "" for seen in turn if seen.kind in (Kind.EXTRA, Kind.STRAY)]
         extras = [text for text in extras if text.strip() and not handout.owners(text)][:WAYS]
-        is_derailed = any(seen.kind in DERAILING - {Kind.WRONG_TURN} for seen in turn)
-        lines = [seen for seen in turn if seen.kind in _PRINTED and seen.actual is not None]
-        for seen in lines:
-            text = seen.actual or ""
+        lines = {
+            seen: "" if seen.kind is Kind.MISSING else seen.actual or ""
+            for seen in turn
+            if seen.kind in _DUE and seen.step.words
+        }
+        for seen, text in lines.items():
             is_sure = seen.kind in (Kind.EXACT, Kind.COSMETIC)
-            if seen.due and (is_sure or not is_derailed):
+            if seen.due and (is_sure or turn[-1].kind not in LAST_FAULTS - {Kind.STOPPED}):
                 others = () if is_sure or seen.step.role is Role.ASK else extras
                 sightings[seen.step][seen.due.forms(text), (text, *others)] += 1
-                inexact |= {seen.step} if seen.kind is not Kind.EXACT else set()
-        due = frozenset(
-            seen.step for seen in turn if seen.kind in _PRINTED or seen.kind is Kind.MISSING
-        )
-        screens[due, frozenset([*extras, *(seen.actual or "" for seen in lines)])] += 1
-    learnt = {
-        step: _frames(step, own, screens, handout)
+        outlines[
+            frozenset(seen.step for seen in lines), frozenset(lines.values()), frozenset(extras)
+        ] += 1
+    printed = {
+        step
         for step, own in sightings.items()
-        if step in inexact
+        if any(texts[0] for _, texts in own) or step.role is Role.ASK
     }
-    # A step that has only ever had the handout's words is known to have no others.
-    learnt |= {
-        step: Learnt((Frame(shaped(step.words[0]), ()),)) for step in sightings.keys() - inexact
-    }
-    return Wording(steps, dict(sorted(learnt.items(), key=lambda pair: pair[0].number)))
+    learnt = {step: _frames(step, own, outlines) for step, own in sightings.items()}
+    return Wording(steps, learnt, sightings.keys() - printed)
 
 
-def _frames(
-    step: Step,
-    sightings: Counter[Sighting],
-    screens: Counter[tuple[frozenset[Step], frozenset[str]]],
-    handout: Wording,
-) -> Learnt:
+def _frames(step: Step, sightings: Counter[Sighting], outlines: Counter[Outline]) -> Learnt:
+    if all(forms and texts[0] == forms[0].text for forms, texts in sightings):
+        return Learnt((Frame(shaped(step.words[0]), ()),))
     found = {
         (forms, text): [
             way.frame for form in forms for way in placings(form, text, strict=step.is_strict)
         ]
         for forms, texts in sightings
         for text in texts
+        if text or step.role is Role.ASK
     }
     right: Counter[Frame] = Counter()
     taken: Counter[Frame] = Counter()
     for (forms, texts), count in sightings.items():
-        right.update({frame: count for text in texts for frame in found[forms, text]})
-        taken.update(dict.fromkeys(found[forms, texts[0]], count))
+        right.update({frame: count for text in texts for frame in found.get((forms, text), ())})
+        taken.update(dict.fromkeys(found.get((forms, texts[0]), ()), count))
     likely = sorted(right, key=lambda frame: (-right[frame], -taken[frame]))[:WAYS]
     every_text = {text for _, text in found}
     fitting = {frame: {text for text in every_text if fits(frame.words, text)} for frame in likely}
@@ -82,19 +76,24 @@ def _frames(
         frame
         for (_, text), frames in found.items()
         for frame in frames
-        if frame in fitting
-        and is_meant(frame, [usual for usual in ranked if text in fitting[usual]])
+        if is_meant(frame, [usual for usual in ranked if text in fitting[usual]])
     }
-    foreign = _varying_stand_ins(step, found, likely)
-    own, open_sightings = [], list(sightings)
-    for frame in (frame for frame in likely if frame in meant and frame not in foreign):
-        covered = [texts for _, texts in open_sightings if not fitting[frame].isdisjoint(texts)]
-        is_hidden = any(fitting[frame] & fitting[other] for other in own)
-        if (covered or is_hidden) and _announces(step, frame, screens, handout):
-            own.append(frame)
-            open_sightings = [(f, t) for f, t in open_sightings if fitting[frame].isdisjoint(t)]
-        elif fitting[frame]:
+    foreign, own, unexplained = (
+        _varying_stand_ins(step, found, likely),
+        list[Frame](),
+        list(sightings),
+    )
+    for frame in (frame for frame in likely if frame in meant - foreign and fitting[frame]):
+        rest = [(forms, texts) for forms, texts in unexplained if fitting[frame].isdisjoint(texts)]
+        is_needed = len(rest) < len(unexplained) or any(
+            fitting[frame] & fitting[other] for other in own
+        )
+        if not (is_needed and _announces(step, frame, outlines)):
             foreign.add(frame)
+        # A line that was never taken for the step is believed only if it is always right for it.
+        elif taken[frame] or (step.has_values and right[frame] == sightings.total() > 1):
+            own.append(frame)
+            unexplained = rest
     return Learnt(tuple(frame for frame in ranked if frame in own), frozenset(foreign))
 
 
@@ -102,42 +101,48 @@ def _varying_stand_ins(
     step: Step, found: dict[tuple[tuple[Form, ...], str], list[Frame]], likely: list[Frame]
 ) -> set[Frame]:
     """`None` may stand where an empty or optional value belongs, but what varies is a value."""
-    holed = [*map(shaped, step.words), *(f.words for f in likely if None not in f.places)]
+    holed = [
+        *map(shaped, step.words),
+        *(frame.words for frame in likely if None not in frame.places),
+    ]
     stand_ins = defaultdict(set)
     for (_, text), frames in found.items():
         if frames and all(None in frame.places for frame in frames):
             words = next((words for words in holed if words[1:] and fits(words, text)), None)
-            if words and _letters(frames[0].words) != _letters(words):
+            if words and letters(*frames[0].words) != letters(*words):
                 stand_ins[words].add(frames[0])
     return {frame for frames in stand_ins.values() if len(frames) > 1 for frame in frames}
 
 
-def _letters(words: Sequence[str]) -> str:
-    return "".join(filter(str.isalpha, "".join(words)))
+def _announces(step: Step, frame: Frame, outlines: Counter[Outline]) -> bool:
+    """Whether the frame comes with this step clearly more often than with any rival.
 
-
-def _announces(
-    step: Step,
-    frame: Frame,
-    screens: Counter[tuple[frozenset[Step], frozenset[str]]],
-    handout: Wording,
-) -> bool:
-    """Whether the frame comes with this step clearly more often than with any rival."""
-    if any(_letters(frame.words) == _letters(shaped(words)) != "" for words in step.words):
+    Where two steps are given the same words as often, they are the commoner step's.
+    """
+    if any(letters(*frame.words) == letters(*shaped(words)) != "" for words in step.words):
         return True
-    groups: list[Step | None] = [step, *step.rivals]
-    groups += [None] * (step.is_outcome and not step.has_values)
-    turns: Counter[Step | None] = Counter()
-    hits: Counter[Step | None] = Counter()
-    for (due, texts), count in screens.items():
-        within = (
-            [step] if step in due else [group for group in groups if group is None or group in due]
-        )
-        turns.update(dict.fromkeys(within, count))
-        if within and any(fits(frame.words, text) for text in texts):
-            hits.update(dict.fromkeys(within, count))
-    rate = hits[step] / turns[step]
-    # Two prompts may share their words, if they always do.
+    # `None` stands for all the turns without the step.
+    rivals = {*step.rivals, *[None] * (step.is_outcome and not step.has_values)}
+    turns, taken, extra = (Counter[Step | None]() for _ in range(3))
+    for (due, lines, extras), count in outlines.items():
+        groups = dict.fromkeys([step] if step in due else rivals & {*due, None}, count)
+        turns.update(groups)
+        if groups and any(fits(frame.words, text) for text in lines):
+            taken.update(groups)
+        elif groups and any(fits(frame.words, text) for text in extras):
+            extra.update(groups)
+    rate = (taken[step] + extra[step]) / turns[step]
     if step.role is Role.ASK and rate == 1:
-        return True
-    return all(hits[group] / turns[group] < TELLING * rate for group in turns if group is not step)
+        return True  # Two prompts may share their words, if they always do.
+    for rival in turns.keys() - {step}:
+        share = taken[rival] / turns[rival]
+        is_rivals = (
+            rival
+            and share >= TELLING * rate
+            and (
+                TELLING * share > rate or (taken[rival], step.number) > (taken[step], rival.number)
+            )
+        )
+        if is_rivals or extra[rival] / turns[rival] >= TELLING * rate:
+            return False
+    return True

@@ -4,7 +4,7 @@ Once a step's frame is known, a line that has its words must have the values in 
 in another step's words is that step's. Only a line in words never seen is taken on trust.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from itertools import takewhile
 from operator import eq
 from typing import NamedTuple
@@ -33,8 +33,15 @@ class Learnt(NamedTuple):
 
 
 class Wording:
-    def __init__(self, steps: Sequence[Step], learnt: Mapping[Step, Learnt] | None = None) -> None:
+    def __init__(
+        self,
+        steps: Sequence[Step],
+        learnt: Mapping[Step, Learnt] | None = None,
+        absent: Set[Step] = frozenset(),
+    ) -> None:
         self.learnt = learnt or {}
+        # The lines that have been due, and have never been printed.
+        self.absent = absent
         self._handout = [(step, shaped(words)) for step in steps for words in step.words]
         self._own = [
             (step, frame.words) for step, known in self.learnt.items() for frame in known.own
@@ -67,6 +74,14 @@ class Wording:
         return self._matches[key]
 
     def _compare(self, step: Step, forms: tuple[Form, ...], text: str) -> Match:
+        if not forms:
+            is_own = step in self.owners(text)
+            cost = (
+                bounds.WRONG_LINE
+                if self.owners(text)
+                else bounds.WRONG_VALUE_IN_NEW_WORDS + bounds.OTHER_COUNT
+            )
+            return Match(Kind.UNJUDGED, bounds.WRONG_VALUE if is_own else cost, is_own)
         for form in forms:
             if text == form.text:
                 return (

@@ -1,0 +1,132 @@
+"""For each fault, the earlier faults of its run that it may follow from.
+
+The model says where it could: the fault goes by something that an earlier one has put in doubt.
+The runs must bear that out. Either its step is right on the program's own figures, or it is right
+at other times. Where the model only allows a link, or an author has guessed at one with `follows`,
+the step must be right in runs that are free of the cause.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from grader.judge.blame.circumstances import Circumstances, chance
+from grader.judge.bounds import CHANCE
+from grader.judge.model import Role, Step
+from grader.judge.observations import DERAILING, FAULTS, HOLDS, LAST_FAULTS, Kind, Observation
+from grader.judge.player import Played
+from grader.judge.wording.values import numbers_in
+from grader.spec.model import Spec
+
+
+class Trail(NamedTuple):
+    game: Played
+    fault: Observation
+    # The latest earlier fault at each step of the run, and those of them that it may follow from.
+    earlier: list[Observation]
+    causes: list[Observation]
+
+
+class Causes:
+    def __init__(self, spec: Spec, games: list[Played], runs: Circumstances) -> None:
+        self._follows = {rule.id: rule.follows for rule in spec.rules}
+        self._runs = runs
+        self._failing: dict[Step, set[Played]] = defaultdict(set)
+        # The lines that are left out of a branch which the program is seen to go through.
+        self._left_out: set[Step] = set()
+        for game in games:
+            for fault in game.faults:
+                self._failing[fault.step].add(game)
+                if fault.step not in self._left_out and _is_left_out(fault, game):
+                    self._left_out.add(fault.step)
+        self._links: dict[tuple[Step, Step], bool] = {}
+        # The steps that were right on the program's own figures.
+        self.carried: set[Step] = set()
+
+    def trails(self, game: Played) -> Iterator[Trail]:
+        latest: dict[Step, Observation] = {}
+        doubts: dict[str, set[Step]] = defaultdict(set)
+        for seen in game.observations if game.faults else ():
+            step = seen.step
+            if seen.kind in FAULTS:
+                names = step.guards | (
+                    step.reads if seen.kind not in (Kind.MISSING, Kind.STRAY) else set()
+                )
+                doubted = {cause for name in names for cause in doubts[name]}
+                earlier = list(latest.values())
+                likely = [
+                    cause
+                    for cause in earlier
+                    if cause.step in doubted or self._ends_after(seen, cause)
+                ]
+                yield Trail(game, seen, earlier, self._borne_out(game, seen, earlier, likely))
+                latest[step] = seen
+                for name in self._spoilt(seen):
+                    doubts[name].add(step)
+            elif seen.kind in HOLDS:
+                for name in step.settles:
+                    doubts.pop(name, None)
+
+    def _ends_after(self, fault: Observation, cause: Observation) -> bool:
+        """A program that has left the dialogue may go on to any prompt, or crash on what it took."""
+        has_left = cause.step.is_outcome or cause.step.role is Role.ASK or cause.kind in DERAILING
+        return (
+            fault.kind in LAST_FAULTS
+            and has_left
+            and cause.kind is not Kind.WRONG_VALUE
+            and cause.step not in self._left_out
+        )
+
+    def _spoilt(self, fault: Observation) -> frozenset[str]:
+        if fault.kind in (Kind.WRONG_VALUE, Kind.UNMET):
+            return fault.step.value_spoils if _shows_a_value(fault) else frozenset()
+        return frozenset() if fault.step in self._left_out else fault.step.branch_spoils
+
+    def _borne_out(
+        self,
+        game: Played,
+        fault: Observation,
+        earlier: list[Observation],
+        likely: list[Observation],
+    ) -> list[Observation]:
+        values = [
+            seen
+            for seen in earlier
+            if seen.kind is Kind.WRONG_VALUE and seen.step is not fault.step
+        ]
+        is_carried = game.run.model.carries(values, fault) if values else None
+        if is_carried:
+            self.carried.add(fault.step)
+            return values
+        if is_carried is False:
+            likely = [cause for cause in likely if cause not in values or cause.turn != fault.turn]
+        if not self._runs.has_held(fault.step):
+            return []
+        return likely or [cause for cause in earlier if self._goes_with(cause, fault)]
+
+    def _goes_with(self, cause: Observation, fault: Observation) -> bool:
+        is_hinted = cause.rule in self._follows.get(fault.rule, ()) and (
+            cause.kind is not Kind.WRONG_VALUE or _shows_a_value(cause)
+        )
+        if not (is_hinted or cause.kind in DERAILING or cause.step.sources & fault.step.sources):
+            return False
+        if (key := (cause.step, fault.step)) not in self._links:
+            caused, failing = self._failing[cause.step], self._failing[fault.step]
+            tried = failing | self._runs.games_holding(fault.step)
+            is_sound = bool(tried - caused - failing)
+            self._links[key] = is_sound and (is_hinted or chance(failing, caused, tried) < CHANCE)
+        return self._links[key]
+
+
+def _is_left_out(fault: Observation, game: Played) -> bool:
+    return (fault.kind, fault.step.role) == (Kind.MISSING, Role.SAY) and any(
+        seen.step.is_outcome and seen.step.guards == fault.step.guards
+        for seen in game.turns[fault.turn]
+        if seen.kind in HOLDS or seen.kind is Kind.WRONG_VALUE
+    )
+
+
+def _shows_a_value(fault: Observation) -> bool:
+    """A line that leaves its number out says nothing about the state of the program."""
+    values = fault.due.sketch(is_printed=True).values if fault.due else ()
+    return len(numbers_in(fault.actual or "")) >= sum(value.type == "number" for value in values)

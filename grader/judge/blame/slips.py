@@ -1,0 +1,86 @@
+"""Charges slips of wording. One is let off only if it never comes without a fault of logic, and
+its step is exact at other times: then it is that fault's doing.
+"""
+
+from collections import defaultdict
+
+from grader.judge.blame.charges import Blame
+from grader.judge.blame.circumstances import Charge
+from grader.judge.blame.evidence import is_any_text
+from grader.judge.observations import (
+    CLEAN,
+    DERAILING,
+    FAULTS,
+    HOLDS,
+    LAST_FAULTS,
+    SLIPS,
+    Kind,
+    Observation,
+)
+from grader.judge.player import Played
+from grader.judge.wording.frames import fits, letters, shape, shaped
+from grader.spec.model import WORDING, Spec
+
+_WRONG_VALUES = {Kind.WRONG_VALUE, Kind.UNMET}
+
+
+def charge_slips(spec: Spec, games: list[Played], blame: Blame) -> list[Charge]:
+    slips: dict[object, list[Charge]] = defaultdict(list)
+    alone, exact = set(), set()
+    wrong = {
+        fault.observation.step
+        for fault in blame.charges
+        if fault.observation.kind is Kind.WRONG_VALUE
+    }
+    adrift = {fault.game.turns[fault.observation.turn] for fault in blame.charges if fault.reason}
+    for game in games:
+        # A newline left on a word from a file breaks each line that shows it.
+        is_astray = bool(blame.runs.layouts)
+        for turn in game.turns:
+            kinds = {seen.kind for seen in turn}
+            is_astray |= not kinds <= CLEAN and (bool(kinds & DERAILING) or turn in adrift)
+            after_extras = {seen.step for seen in turn if seen.kind is Kind.EXTRA}
+            for seen in turn:
+                if seen.kind in SLIPS or (seen.kind in _WRONG_VALUES and _has_other_words(seen)):
+                    key = seen.step, seen.kind, seen.kind is Kind.EXTRA and shape(seen.actual or "")
+                    slips[key].append(Charge(seen.step.rule, game, seen))
+                    is_muddled = (
+                        is_astray or kinds & (FAULTS - _WRONG_VALUES) or seen.kind in FAULTS
+                    )
+                    if not is_muddled and not (seen.step in wrong and _may_be_a_value(seen)):
+                        alone.add(key)
+                elif seen.kind in _WRONG_VALUES or (
+                    seen.kind is Kind.EXACT and seen.step not in after_extras
+                ):
+                    exact.add(seen.step)
+    charges = [
+        slip
+        for key, own in slips.items()
+        for slip in own
+        if key in alone or not (slip.observation.step in exact or _is_past_the_end(slip))
+    ]
+    if any(rule.id == WORDING for rule in spec.rules):
+        return [slip._replace(rule=WORDING) for slip in charges]
+    return [slip for slip in charges if slip.observation.kind in SLIPS]
+
+
+def _has_other_words(seen: Observation) -> bool:
+    """Of a line whose value is wrong, and so cannot be taken out of it."""
+    text, handout = seen.actual or "", seen.step.words
+    if not (handout and letters(text) and letters(*handout[0])):
+        return False
+    return not any(fits(shaped(words), text) and words[0].strip() in text for words in handout)
+
+
+def _may_be_a_value(slip: Observation) -> bool:
+    """In a step whose values go wrong, what looks like other words may be a wrong value."""
+    return slip.kind is not Kind.EXTRA and not (
+        slip.kind is Kind.COSMETIC and _has_other_words(slip)
+    )
+
+
+def _is_past_the_end(slip: Charge) -> bool:
+    """In the turn where a run breaks off, a line with nothing to know it by may be any step's."""
+    seen = slip.observation
+    is_sure = seen.kind in HOLDS and not is_any_text(slip.game, seen)
+    return slip.game.turns[seen.turn][-1].kind in LAST_FAULTS and not is_sure

@@ -1,0 +1,217 @@
+"""The edits by which a reading of a turn goes on, and what each costs.
+
+A due line is printed, rightly or not, or it is missing. A printed line is extra. Before any line,
+the program may have taken a wrong turn. A reading is finished at a prompt, or at the program's end.
+"""
+
+from collections.abc import Iterator
+from enum import Enum
+from itertools import takewhile
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from grader.judge import bounds
+from grader.judge.conversation import Ending
+from grader.judge.model import Due, Role, State, Step
+from grader.judge.observations import FAULTS, HOLDS, Kind, Observation
+from grader.judge.screen import Screen
+from grader.judge.wording.frames import has_words, shape
+
+
+class Next(Enum):
+    """What the grader does after the turn."""
+
+    REPLY = "reply"
+    ANSWER = "answer the program's own question"
+    FINISH = "finish"
+    GIVE_UP = "give up"
+
+
+class World(Struct, eq=False):
+    """One reading of a run so far."""
+
+    state: State
+    cost: int = 0
+    turns: tuple[tuple[Observation, ...], ...] = ()
+    # The faults and the new words so far. The same again is likelier than something new.
+    habits: frozenset[object] = frozenset()
+
+
+class Reading(Struct, eq=False):
+    """One reading of this turn, as far as `at`."""
+
+    world: World
+    state: State
+    at: int = 0
+    cost: int = 0
+    seen: tuple[Observation, ...] = ()
+    next: Next | None = None
+    # The lines printed since the last one that was due.
+    undue: int = 0
+
+    def then(self, seen: Observation, cost: int, at: int, onward: State | Next) -> "Reading":
+        if cost > bounds.KNOWN_WORDS and habit(seen) in self.world.habits:
+            cost = cost // 2 if seen.kind in FAULTS else min(cost, bounds.NEW_WORDS // 2)
+        state, next = (self.state, onward) if isinstance(onward, Next) else (onward, None)
+        return Reading(self.world, state, at, self.cost + cost, (*self.seen, seen), next)
+
+    def passing(self, marks: tuple[Observation, ...]) -> "Reading":
+        return replace(self, seen=self.seen + marks) if marks else self
+
+
+def habit(seen: Observation) -> object:
+    if seen.kind is Kind.REWORDED:
+        return seen.step, shape(seen.actual or "")
+    return (seen.step, seen.kind) if seen.kind in FAULTS else None
+
+
+def _unexplained(reading: Reading) -> int:
+    """Lines that fit no step count twice just before lines are left out: they may be those."""
+    last = takewhile(
+        lambda seen: seen.kind not in (Kind.EXACT, Kind.COSMETIC),
+        reversed(reading.seen[-bounds.WAYS :]),
+    )
+    return sum(seen.kind is Kind.EXTRA and has_words(seen.actual or "") for seen in last)
+
+
+class Edits:
+    """With `question`, the output ends in a prompt of the program's own, which starts there."""
+
+    def __init__(self, screen: Screen, ending: Ending, question: int | None = None) -> None:
+        self.screen = screen
+        self.ending = ending
+        self.question = question
+        self._end = len(screen.text)
+        self._asks = ending is Ending.WAITING and question is None
+
+    def onward(self, reading: Reading) -> Iterator[Reading]:
+        screen, at, dues = self.screen, reading.at, reading.state.due()
+        for due in dues:
+            here = reading.passing(due.passed)
+            yield from self._printed(here, due)
+            yield from self._unprinted(here, due)
+        if self.question is not None and at >= self.question:
+            asked = Observation(
+                Kind.QUESTION, dues[0].step, self.question, screen.text[self.question :]
+            )
+            yield reading.then(asked, bounds.EXTRA_LINE * (at < self._end), at, Next.ANSWER)
+        elif at < screen.last_line and not screen.is_mid_line(at):
+            yield self.extra(reading, dues[0].step)
+
+    def astray(self, reading: Reading) -> Iterator[Reading]:
+        """A wrong turn is believed only for what is printed next, or for the program's end."""
+        is_over = reading.at == self._end and self.ending is not Ending.WAITING
+        if reading.undue >= bounds.FLOOD or (is_over and self.ending is Ending.STOPPED):
+            return
+        for due in reading.state.astray():
+            # Reaching a later branch of one chain of tests is still one wrong turn.
+            first, *later = (mark for mark in due.passed if mark.kind is Kind.WRONG_TURN)
+            index, at = due.passed.index(first), reading.at
+            wrong = replace(first, offset=at, actual=self.screen.line_at(at))
+            here = reading.passing(due.passed[:index])
+            here = here.then(wrong, bounds.WRONG_TURN + 2 * len(later), at, here.state)
+            # It is no cheap way round missing lines: each one more that it leaves out pays too.
+            dropped = first.step.drops[bool(first.outcome)]
+            here.cost += bounds.WRONG_TURN * max(dropped - 1, 0)
+            here.cost += bounds.EXTRA_LINE * _unexplained(reading) * (dropped > 0)
+            here = here.passing(
+                tuple(mark for mark in due.passed[index + 1 :] if mark not in later)
+            )
+            for onward in self._printed(here, due, doubt=bounds.NEW_WORDS):
+                yield replace(onward, undue=reading.undue + 1)
+            if due.step.role is Role.SAY and (
+                is_over or due.step.is_optional or due.step in self.screen.wording.absent
+            ):
+                yield from self._unprinted(here, due)
+
+    def extra(self, reading: Reading, step: Step) -> Reading:
+        """A line that is no step's is extra. One that announces an outcome says something false."""
+        screen, at = self.screen, reading.at
+        text, onward = screen.line_at(at) or "", screen.line_end(at) + 1
+        if reading.undue >= bounds.FLOOD:
+            onward = max(onward, len(screen.text.rsplit("\n", bounds.FLOOD)[0]) + 1)
+        owners = screen.wording.owners(text)
+        seen = Observation(Kind.EXTRA, step, at, text)
+        cost = bounds.EXTRA_KNOWN_LINE if owners else bounds.EXTRA_LINE
+        # To say a true thing twice is no lie, unless it is a row of a table.
+        true = (line for line in reading.seen if line.actual == text and line.kind in HOLDS)
+        if (
+            owners
+            and all(owner.is_outcome for owner in owners)
+            and all(line.step.in_loop and line.step.has_values for line in true)
+        ):
+            seen.kind, cost = Kind.STRAY, bounds.STRAY_LINE
+            # Words that several rules' lines share do not tell which of them went wrong.
+            if len({owner.rule for owner in owners}) == 1:
+                seen.step = min(owners, key=lambda owner: owner.number)
+        return replace(reading.then(seen, cost, onward, reading.state), undue=reading.undue + 1)
+
+    def _printed(self, reading: Reading, due: Due, doubt: int = 0) -> Iterator[Reading]:
+        screen, step, at = self.screen, due.step, reading.at
+        ways = []
+        if step.role is Role.SAY:
+            ways = screen.lines(due, at)
+            if at == self.question and not (step.is_outcome or step.has_values or ways):
+                ways = screen.read(due, at, self._end)  # A greeting may be made a prompt.
+        elif step.role is Role.ASK and self._asks:
+            ways = screen.prompts(due, at)
+        elif step.role is Role.END and self.ending is Ending.EXITED and at == self._end:
+            yield reading.then(Observation(Kind.EXACT, step, at, None, due), 0, at, Next.FINISH)
+        for seen, cost, end, is_recognised in ways:
+            assert seen.due
+            onward: State | Next = seen.due.after()
+            if step.role is Role.ASK:
+                onward = Next.FINISH if seen.kind is Kind.WRONG_PROMPT else Next.REPLY
+                if onward is Next.REPLY and self._is_another_step(reading, seen):
+                    seen.kind = Kind.WRONG_LINE
+            if is_recognised or seen.kind in HOLDS or not screen.is_mid_line(at):
+                yield reading.then(seen, cost + doubt * (not is_recognised), end, onward)
+
+    def _is_another_step(self, reading: Reading, prompt: Observation) -> bool:
+        """Another step's prompt, below that step's lines, is no rewording of this one."""
+        wording = self.screen.wording
+        above = (seen.actual or "" for seen in reading.seen[-1:] if seen.kind is Kind.EXTRA)
+        return any(map(wording.owners, above)) and wording.is_anothers(
+            prompt.step, prompt.actual or ""
+        )
+
+    def _unprinted(self, reading: Reading, due: Due) -> Iterator[Reading]:
+        step, at = due.step, reading.at
+
+        def absent(kind: Kind, cost: int, onward: State | Next, step: Step = step) -> Reading:
+            return reading.then(
+                Observation(kind, step, at, self.screen.line_at(at), due), cost, at, onward
+            )
+
+        is_over = at == self._end and self.ending is not Ending.WAITING
+        doubt = bounds.EXTRA_LINE * _unexplained(reading) if is_over else 0
+        if is_over and self.ending is Ending.STOPPED:
+            # A crash straight after a hidden choice is a crash in making it.
+            secrets = [
+                mark.step for mark in due.passed if mark.step.role is Role.SECRET and mark.rule
+            ]
+            yield absent(Kind.STOPPED, doubt, Next.FINISH, *secrets[:1])
+        elif step.role is Role.END:
+            if self._asks and at >= self.screen.last_line:
+                yield absent(Kind.NOT_ENDED, bounds.NOT_ENDED, Next.FINISH)
+        elif step.role is Role.ASK:
+            if is_over:
+                yield absent(Kind.ENDED, bounds.ENDED + doubt, Next.FINISH)
+            elif self._is_later_output(step, at):
+                for reply in due.likely_replies():
+                    yield absent(Kind.MISSING, bounds.MISSING_PROMPT, due.after(reply))
+        elif step.is_optional:
+            yield replace(reading, state=due.after())
+        elif step.is_read or due.objection() is None:
+            form = due.sketch(is_printed=True)
+            shows = [value.atoms or value.type == "unknown" for value in form.values]
+            if not any(shows or map(str.isalnum, form.text)):
+                yield absent(Kind.OMITTED, bounds.NEW_WORDS, due.after())
+            else:
+                yield absent(Kind.MISSING, bounds.MISSING_LINE, due.after())
+
+    def _is_later_output(self, prompt: Step, at: int) -> bool:
+        """A prompt is taken to be left out only if the rest of the turn has another step's words."""
+        lines = self.screen.text[at:].split("\n", bounds.WAYS)
+        return any(self.screen.wording.is_anothers(prompt, line) for line in lines)
