@@ -44,8 +44,12 @@ def _skim(world: World, edits: Edits, exact: bool) -> Iterator[Reading]:
                 stack.append(
                     Reading(world, due.after(), start.at, start.cost, start.seen + due.passed)
                 )
-            while not (way := _in_known_words(edits, due, reading.at, exact)):
+            while not (way := _in_known_words(edits, due, reading, exact)):
                 if exact or reading.at >= screen.last_line or screen.is_mid_line(reading.at):
+                    break
+                if step.has_values and step in screen.wording.owners(
+                    screen.line_at(reading.at) or ""
+                ):
                     break
                 reading = edits.extra(reading, step)
                 if reading.seen[-1].kind in FAULTS or step.is_optional:
@@ -59,8 +63,8 @@ def _skim(world: World, edits: Edits, exact: bool) -> Iterator[Reading]:
                     yield Reading(world, start.state, way.end, cost, seen, then)
 
 
-def _in_known_words(edits: Edits, due: Due, at: int, exact: bool) -> Taken | None:
-    screen, step = edits.screen, due.step
+def _in_known_words(edits: Edits, due: Due, reading: Reading, exact: bool) -> Taken | None:
+    screen, step, at = edits.screen, due.step, reading.at
     is_over = edits.ending is Ending.EXITED
     if step.role is Role.END:
         seen = Observation(Kind.EXACT, step, at, None, due)
@@ -77,7 +81,16 @@ def _in_known_words(edits: Edits, due: Due, at: int, exact: bool) -> Taken | Non
     if is_line and step.words[0] == ("",) and text.strip() and not step.is_optional:
         return Taken(Observation(Kind.OMITTED, step, at, text, due), bounds.NEW_WORDS, at, False)
     ways = screen.lines(due, at) if is_line else screen.prompts(due, at)
-    return next((way for way in ways if way.cost <= bounds.KNOWN_WORDS), None)
+    for way in ways:
+        if way.cost <= bounds.KNOWN_WORDS and (
+            is_line or not edits.is_another_step(reading, way.seen)
+        ):
+            return way
+    # A wrong value that has been seen before, in the step's own words, needs no search either.
+    is_habit = (step, Kind.WRONG_VALUE) in reading.world.habits and len(ways) == 1
+    if is_habit and ways[0].seen.kind is Kind.WRONG_VALUE and step in screen.wording.owners(text):
+        return ways[0]._replace(cost=ways[0].cost // 2)
+    return None
 
 
 def search(worlds: Sequence[World], edits: Edits) -> list[Reading]:
@@ -87,6 +100,8 @@ def search(worlds: Sequence[World], edits: Edits) -> list[Reading]:
     found: list[Reading] = []
     visited: set[object] = set()
     tried: Counter[object] = Counter()
+    has_turned = any(habit[1] is Kind.WRONG_TURN for world in worlds for habit in world.habits)
+    least_turn = bounds.WRONG_TURN // (1 + has_turned)
     choices, limit, furthest = len(worlds), float("inf"), queue[0][3]
     while queue and queue[0][0] <= limit and len(visited) < bounds.WORK_FOR_A_TURN:
         cost, _, is_astray, reading = heapq.heappop(queue)
@@ -110,7 +125,7 @@ def search(worlds: Sequence[World], edits: Edits) -> list[Reading]:
         if not is_astray:
             tried[place] += len(reading.state.due())
             choices = max(choices, len(reading.state.due()))
-            heapq.heappush(queue, (cost + bounds.WRONG_TURN // 2, next(order), True, reading))
+            heapq.heappush(queue, (cost + least_turn, next(order), True, reading))
         for onward in edits.astray(reading) if is_astray else edits.onward(reading):
             heapq.heappush(queue, (onward.cost, next(order), False, onward))
     return found or [_given_up(furthest, edits)]

@@ -9,14 +9,16 @@ NEW_WORDS = 8
 # Any text passes for a line with no value, so it is worth little more than an extra line.
 ANY_WORDS = 12
 EXTRA_LINE = 14
-# A wrong value in the step's words is likelier than any other fault.
+# The cheapest fault: if the other branch gives just what was printed, that is seldom chance.
+WRONG_TURN = 17
+# Added if no value bears the turn out, which leaves it just below a missing line: a loop that is one
+# row short is the loop's fault.
+DOUBT = 7
 WRONG_VALUE = 18
 # Another step's words, where this step has never been seen in words of its own.
 BORROWED_WORDS = 22
 # A line that nothing ties to its step must still beat a missing line plus an extra one.
 WRONG_VALUE_IN_NEW_WORDS = 24
-# Below a missing line, so that a loop which is one row short is the loop's fault.
-WRONG_TURN = 24
 # Above one wrong turn and below two, so that it is believed only once the secret has come out.
 OUT_OF_RANGE = 25
 # As dear as a missing line: to pass over a line of the handout's is never the easy way out.
@@ -34,7 +36,9 @@ OTHER_COUNT = 12
 DISTANCE = 3
 
 # Readings this much dearer than the best are carried into the next turn, which may bear them out.
-MARGIN = 8
+# So a missing line is kept beside the wrong turn that skips it. They are dropped when far behind.
+MARGIN = 7
+FAR_BEHIND = OUT_OF_RANGE + MARGIN
 # Of the readings that have one step due at one place in the output, only so many of the cheapest go
 # on, and one more for each hidden choice.
 BAND = 4

@@ -35,7 +35,7 @@ class World(Struct, eq=False):
     cost: int = 0
     turns: tuple[tuple[Observation, ...], ...] = ()
     # The faults and the new words so far. The same again is likelier than something new.
-    habits: frozenset[object] = frozenset()
+    habits: frozenset[tuple[Step, Kind | str]] = frozenset()
 
 
 class Reading(Struct, eq=False):
@@ -60,7 +60,7 @@ class Reading(Struct, eq=False):
         return replace(self, seen=self.seen + marks) if marks else self
 
 
-def habit(seen: Observation) -> object:
+def habit(seen: Observation) -> tuple[Step, Kind | str] | None:
     if seen.kind is Kind.REWORDED:
         return seen.step, shape(seen.actual or "")
     return (seen.step, seen.kind) if seen.kind in FAULTS else None
@@ -113,17 +113,31 @@ class Edits:
             here = here.then(wrong, bounds.WRONG_TURN + 2 * len(later), at, here.state)
             # It is no cheap way round missing lines: each one more that it leaves out pays too.
             dropped = first.step.drops[bool(first.outcome)]
-            here.cost += bounds.WRONG_TURN * max(dropped - 1, 0)
+            here.cost += bounds.MISSING_LINE * max(dropped - 1, 0)
             here.cost += bounds.EXTRA_LINE * _unexplained(reading) * (dropped > 0)
             here = here.passing(
                 tuple(mark for mark in due.passed[index + 1 :] if mark not in later)
             )
-            for onward in self._printed(here, due, doubt=bounds.NEW_WORDS):
-                yield replace(onward, undue=reading.undue + 1)
+            for onward in self._printed(here, due):
+                onward.undue = reading.undue + 1
+                onward.cost += 0 if first.step.is_silent else self._doubt(onward.seen[-1])
+                yield onward
+            is_absent = due.step in self.screen.wording.absent and not due.step.is_outcome
             if due.step.role is Role.SAY and (
-                is_over or due.step.is_optional or due.step in self.screen.wording.absent
+                is_over or is_absent or due.step.is_optional or first.step.is_silent
             ):
-                yield from self._unprinted(here, due)
+                yield from self._unprinted(
+                    replace(here, cost=here.cost + bounds.DOUBT * (not first.step.is_silent)), due
+                )
+
+    def _doubt(self, line: Observation) -> int:
+        """A wrong turn is borne out best by the values of the next line, and least by new words."""
+        if line.step.has_values and line.kind in HOLDS:
+            return 0
+        is_known = line.kind is Kind.EXACT or line.step in self.screen.wording.owners(
+            line.actual or ""
+        )
+        return bounds.DOUBT * (1 if is_known else 2)
 
     def extra(self, reading: Reading, step: Step) -> Reading:
         """A line that is no step's is extra. One that announces an outcome says something false."""
@@ -145,9 +159,11 @@ class Edits:
             # Words that several rules' lines share do not tell which of them went wrong.
             if len({owner.rule for owner in owners}) == 1:
                 seen.step = min(owners, key=lambda owner: owner.number)
-        return replace(reading.then(seen, cost, onward, reading.state), undue=reading.undue + 1)
+        skipped = bounds.EXTRA_KNOWN_LINE * (screen.text.count("\n", at, onward) - 1)
+        onward_reading = reading.then(seen, cost, onward, reading.state)
+        return replace(onward_reading, cost=onward_reading.cost + skipped, undue=reading.undue + 1)
 
-    def _printed(self, reading: Reading, due: Due, doubt: int = 0) -> Iterator[Reading]:
+    def _printed(self, reading: Reading, due: Due) -> Iterator[Reading]:
         screen, step, at = self.screen, due.step, reading.at
         ways = []
         if step.role is Role.SAY:
@@ -163,44 +179,39 @@ class Edits:
             onward: State | Next = seen.due.after()
             if step.role is Role.ASK:
                 onward = Next.FINISH if seen.kind is Kind.WRONG_PROMPT else Next.REPLY
-                if onward is Next.REPLY and self._is_another_step(reading, seen):
+                if onward is Next.REPLY and self.is_another_step(reading, seen):
                     seen.kind = Kind.WRONG_LINE
             if is_recognised or seen.kind in HOLDS or not screen.is_mid_line(at):
-                yield reading.then(seen, cost + doubt * (not is_recognised), end, onward)
+                yield reading.then(seen, cost, end, onward)
 
-    def _is_another_step(self, reading: Reading, prompt: Observation) -> bool:
+    def is_another_step(self, reading: Reading, prompt: Observation) -> bool:
         """Another step's prompt, below that step's lines, is no rewording of this one."""
         wording = self.screen.wording
         above = (seen.actual or "" for seen in reading.seen[-1:] if seen.kind is Kind.EXTRA)
         return any(map(wording.owners, above)) and wording.is_anothers(
-            prompt.step, prompt.actual or ""
+            prompt.step, prompt.actual or "", by_handout=True
         )
 
     def _unprinted(self, reading: Reading, due: Due) -> Iterator[Reading]:
         step, at = due.step, reading.at
 
-        def absent(kind: Kind, cost: int, onward: State | Next, step: Step = step) -> Reading:
+        def absent(kind: Kind, cost: int, onward: State | Next) -> Reading:
             return reading.then(
                 Observation(kind, step, at, self.screen.line_at(at), due), cost, at, onward
             )
 
-        is_over = at == self._end and self.ending is not Ending.WAITING
-        doubt = bounds.EXTRA_LINE * _unexplained(reading) if is_over else 0
-        if is_over and self.ending is Ending.STOPPED:
-            # A crash straight after a hidden choice is a crash in making it.
-            secrets = [
-                mark.step for mark in due.passed if mark.step.role is Role.SECRET and mark.rule
-            ]
-            yield absent(Kind.STOPPED, doubt, Next.FINISH, *secrets[:1])
+        if step.role is not Role.SAY and at == self._end and self.ending is not Ending.WAITING:
+            doubt = bounds.EXTRA_LINE * _unexplained(reading) * (step.role is Role.ASK)
+            if self.ending is Ending.STOPPED:
+                yield absent(Kind.STOPPED, doubt, Next.FINISH)
+            elif step.role is Role.ASK:
+                yield absent(Kind.ENDED, bounds.ENDED + doubt, Next.FINISH)
         elif step.role is Role.END:
             if self._asks and at >= self.screen.last_line:
                 yield absent(Kind.NOT_ENDED, bounds.NOT_ENDED, Next.FINISH)
         elif step.role is Role.ASK:
-            if is_over:
-                yield absent(Kind.ENDED, bounds.ENDED + doubt, Next.FINISH)
-            elif self._is_later_output(step, at):
-                for reply in due.likely_replies():
-                    yield absent(Kind.MISSING, bounds.MISSING_PROMPT, due.after(reply))
+            for reply in due.likely_replies() if self._is_later_output(step, at) else ():
+                yield absent(Kind.MISSING, bounds.MISSING_PROMPT, due.after(reply))
         elif step.is_optional:
             yield replace(reading, state=due.after())
         elif step.is_read or due.objection() is None:
@@ -209,7 +220,15 @@ class Edits:
             if not any(shows or map(str.isalnum, form.text)):
                 yield absent(Kind.OMITTED, bounds.NEW_WORDS, due.after())
             else:
-                yield absent(Kind.MISSING, bounds.MISSING_LINE, due.after())
+                # Of the lines that a crash could have kept from coming, the last are likeliest.
+                is_cut = (
+                    at == self._end
+                    and self.ending is Ending.STOPPED
+                    and not any(seen.kind is Kind.MISSING for seen in reading.seen[-1:])
+                )
+                yield absent(
+                    Kind.MISSING, bounds.MISSING_LINE - bounds.LAYOUT * is_cut, due.after()
+                )
 
     def _is_later_output(self, prompt: Step, at: int) -> bool:
         """A prompt is taken to be left out only if the rest of the turn has another step's words."""

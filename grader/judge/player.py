@@ -156,8 +156,10 @@ class Player:
             most_ties = max(bounds.RUNNERS_UP, len(self.worlds), len(self.worlds[0].state.due()))
         distinct: dict[object, World] = {}
         for world, following in grown[1:] and grown:
-            if following is then and len(distinct) < (
-                most_ties if world.cost == best.cost else bounds.RUNNERS_UP
+            if (
+                following is then
+                and world.cost <= best.cost + bounds.FAR_BEHIND
+                and len(distinct) < (most_ties if world.cost == best.cost else bounds.RUNNERS_UP)
             ):
                 state = _prompt(world).after() if then is Next.REPLY else world.state
                 distinct.setdefault(state.key(), world)
@@ -257,11 +259,21 @@ def _tidied(turn: Turn, screen: Screen) -> Turn:
                     )
                     lines.remove(extra)
                     break
-    if turn[-1].kind is Kind.ENDED:
+    if (last := turn[-1]).kind in (Kind.ENDED, Kind.STOPPED):
         first = next(
             seen
             for seen in lines
-            if seen.offset == turn[-1].offset and seen.kind in (Kind.MISSING, Kind.ENDED)
+            if seen is last
+            or (
+                seen.offset == last.offset
+                and seen.kind is Kind.MISSING
+                and seen.step not in screen.wording.absent
+            )
         )
-        lines[lines.index(first) :] = [replace(first, kind=Kind.ENDED)]
+        # A crash straight after a hidden choice is a crash in making it.
+        marks = first.due.passed if first.due and last.kind is Kind.STOPPED else ()
+        step = next(
+            (mark.step for mark in marks if mark.step.role is Role.SECRET and mark.rule), first.step
+        )
+        lines[lines.index(first) :] = [replace(first, kind=last.kind, step=step)]
     return tuple(lines)

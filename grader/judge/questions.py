@@ -34,6 +34,11 @@ class QuestionFinder:
 
     def play(self, run: Run) -> Played:
         game = self._play(run, self.questions)
+        if not game.faults:
+            # These prompts are the dialogue's, as it went on well after them.
+            self._tried.update(
+                _key(game, turn[-1].turn) for turn in game.turns if turn[-1].kind is Kind.REWORDED
+            )
         for turn in reversed(list(self._unknown_prompts(game))):
             if (key := _key(game, turn)) not in self._tried:
                 self._tried.add(key)

@@ -35,6 +35,7 @@ class Screen:
     def __init__(self, text: str, wording: Wording) -> None:
         self.text = text
         self.wording = wording
+        self._lines: dict[tuple[Due, int], list[Taken]] = {}
         # The last line is the prompt, and is empty if the cursor is on a line of its own.
         self.last_line = text.rfind("\n") + 1
 
@@ -61,9 +62,18 @@ class Screen:
         ]
 
     def lines(self, due: Due, at: int) -> list[Taken]:
+        if (due, at) not in self._lines:
+            self._lines[due, at] = self._find_lines(due, at) if at < len(self.text) else []
+        return self._lines[due, at]
+
+    def _find_lines(self, due: Due, at: int) -> list[Taken]:
         end = self.line_end(at)
-        whole = self.read(due, at, end) if at < len(self.text) else []
-        if not whole or not any(way.cost <= bounds.KNOWN_WORDS for way in whole):
+        text = self.text[at:end]
+        if self.wording.is_only_anothers(due.step, text):
+            seen = Observation(Kind.WRONG_LINE, due.step, at, text, due)
+            return [Taken(seen, bounds.WRONG_LINE, end + 1, False)] if at < self.last_line else []
+        whole = self.read(due, at, end)
+        if not any(way.cost <= bounds.KNOWN_WORDS for way in whole):
             whole += [*self._joined(due, at, end), *self._split(due, at, end)]
         # The prompt's own line is taken for a line above it only if it plainly is that line.
         is_free = at < self.last_line or due.step.is_question
@@ -95,7 +105,10 @@ class Screen:
                 cost += bounds.DISTANCE
             # No words are a rewording of a blank line, and a blank line is none of any words.
             is_blank = not text.strip() or step.words[0] == ("",)
-            if not (kind is Kind.REWORDED and step.role is Role.SAY and is_blank):
+            is_worded = kind is Kind.REWORDED or (
+                kind not in HOLDS and has_words("".join(step.words[0]))
+            )
+            if not (step.role is Role.SAY and is_blank and is_worded):
                 is_known = cost <= bounds.KNOWN_WORDS
                 ways.append(
                     Taken(

@@ -86,20 +86,26 @@ def report(random):
         f"{words(random)}: {{{formula}}}"
         for formula in random.sample(formulas, random.randint(3, 7))
     ]
+    bonus = f"{words(random)}: {{bonus + 90000}}"
     dialogue = [
         {"ask": "First: ", "into": "a", "moves": {"any": "range(11, 60)"}},
         {"ask": "Second: ", "into": "b", "moves": {"any": "range(13, 40)"}},
-        {"let": {"a": "int(a)", "b": "int(b)"}},
+        {"let": {"a": "int(a)", "b": "int(b)", "bonus": 0}},
+        {"if": "a > 30", "rule": "threshold", "then": [{"let": {"bonus": "b * 1000"}}]},
         *({"say": line, "rule": f"line{number}"} for number, line in enumerate(lines)),
+        {"say": bonus, "rule": "bonus"},
     ]
 
     def write(p):
         code = [f"a = int({p.ask('First: ')})", "b = int(input('Second: '))"]
         for number, line in enumerate(lines):
             code += [p.noise(), p.say(line, f"line{number}", "a % 2")]
+        # This branch prints nothing, so only the last line shows that it was taken wrongly.
+        is_late = p.plants("threshold")
+        code += [f"bonus = b * 1000 * (a > {50 if is_late else 30})", p.say(bonus, None if is_late else "bonus")]
         return "\n".join(code)
 
-    return dialogue, [{"name": "any", "runs": 12}], write
+    return dialogue, [{"name": "any", "runs": 14}], write
 
 
 def loop(random):
@@ -146,10 +152,10 @@ while n := int({p.ask("Number: ")}):
     total, count = total + n + {drifts}, count + 1
     {p.say(each, "each", "n % 2")}
     {p.say(running, None if drifts else "running", "n % 2")}
-    if n == 77 and {p.plants("stops")}:
+    if n == 77 and {"running" not in p.loses and p.plants("stops")}:
         break
 {p.noise()}
-{p.say(count, "count", "count == 3")}
+{p.say(count, "count", "count == 3" * ({"each", "running"} - p.loses != set()))}
 {p.say(final, "final")}
 """
 

@@ -10,7 +10,7 @@ from itertools import pairwise
 from grader.judge.blame.evidence import is_any_text, sure_observations
 from grader.judge.conversation import Ending
 from grader.judge.model import Role
-from grader.judge.observations import CLEAN, FAULTS, HOLDS, Kind, Observation
+from grader.judge.observations import CLEAN, DERAILING, FAULTS, HOLDS, Kind, Observation
 from grader.judge.player import Played
 from grader.judge.wording.frames import has_words, shape
 
@@ -26,9 +26,12 @@ def has_strayed(games: list[Played], follows: bool) -> bool:
         return False
     balance: Counter[str] = Counter()
     for game in games:
+        is_in_step = not any(fault.kind in DERAILING for fault in game.faults)
         for seen in game.observations:
-            if seen.step.has_values and seen.kind in HOLDS | FAULTS:
-                balance[seen.step.rule] += 1 if seen.kind in HOLDS else -1
+            if (
+                seen.step.has_values or (seen.step.rivals and seen.step.is_outcome and is_in_step)
+            ) and seen.kind in HOLDS | FAULTS:
+                balance[seen.step.rule] += 2 if seen.kind in HOLDS else -1
     has_only_wrong_values = len(balance) > 1 and not +balance
     return any(map(_answers, games)) and (has_only_wrong_values or not follows)
 

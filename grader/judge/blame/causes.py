@@ -57,7 +57,7 @@ class Causes:
                 likely = [
                     cause
                     for cause in earlier
-                    if cause.step in doubted or self._ends_after(seen, cause)
+                    if cause.step in doubted or self._is_off_track(seen, cause)
                 ]
                 yield Trail(game, seen, earlier, self._borne_out(game, seen, earlier, likely))
                 latest[step] = seen
@@ -67,20 +67,27 @@ class Causes:
                 for name in step.settles:
                     doubts.pop(name, None)
 
-    def _ends_after(self, fault: Observation, cause: Observation) -> bool:
-        """A program that has left the dialogue may go on to any prompt, or crash on what it took."""
-        has_left = cause.step.is_outcome or cause.step.role is Role.ASK or cause.kind in DERAILING
-        return (
-            fault.kind in LAST_FAULTS
-            and has_left
-            and cause.kind is not Kind.WRONG_VALUE
-            and cause.step not in self._left_out
+    def _is_off_track(self, fault: Observation, cause: Observation) -> bool:
+        """A program that has left the dialogue may print nothing, ask anything, or crash."""
+        is_branch = cause.step.is_outcome or cause.step.role is Role.ASK or cause.kind in DERAILING
+        if (
+            not is_branch
+            or cause.kind in (Kind.WRONG_VALUE, Kind.UNMET)
+            or cause.step in self._left_out
+        ):
+            return False
+        is_unread = fault.step.is_read and fault.kind is not Kind.UNMET
+        is_silent = fault.kind is cause.kind is Kind.MISSING and (fault.turn, fault.offset) == (
+            cause.turn,
+            cause.offset,
         )
+        return fault.kind in LAST_FAULTS or is_unread or (is_silent and bool(cause.step.rivals))
 
     def _spoilt(self, fault: Observation) -> frozenset[str]:
-        if fault.kind in (Kind.WRONG_VALUE, Kind.UNMET):
-            return fault.step.value_spoils if _shows_a_value(fault) else frozenset()
-        return frozenset() if fault.step in self._left_out else fault.step.branch_spoils
+        if fault.kind is Kind.WRONG_VALUE and _shows_a_value(fault):
+            return fault.step.value_spoils
+        is_local = fault.kind in (Kind.WRONG_VALUE, Kind.UNMET) or fault.step in self._left_out
+        return frozenset() if is_local else fault.step.branch_spoils
 
     def _borne_out(
         self,

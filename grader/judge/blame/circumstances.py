@@ -95,6 +95,13 @@ class Circumstances:
             for charge in paid
             if charge.observation.kind is Kind.WRONG_VALUE
         }.items():
+            # A wrong value may be, by chance, what the other side of a silent branch would give.
+            if (
+                seen.kind is Kind.WRONG_TURN
+                and seen.step.is_silent
+                and seen.step.value_spoils & step.reads
+            ):
+                return rule
             if step is not seen.step and step.value_spoils & (seen.step.guards | seen.step.reads):
                 is_right = any(
                     other.step is step and other.kind in HOLDS for other in game.turns[seen.turn]

@@ -49,7 +49,7 @@ def charge_slips(spec: Spec, games: list[Played], blame: Blame) -> list[Charge]:
                     )
                     if not is_muddled and not (seen.step in wrong and _may_be_a_value(seen)):
                         alone.add(key)
-                elif seen.kind in _WRONG_VALUES or (
+                elif seen.kind in (*_WRONG_VALUES, Kind.WRONG_LINE) or (
                     seen.kind is Kind.EXACT and seen.step not in after_extras
                 ):
                     exact.add(seen.step)
@@ -67,7 +67,7 @@ def charge_slips(spec: Spec, games: list[Played], blame: Blame) -> list[Charge]:
 def _has_other_words(seen: Observation) -> bool:
     """Of a line whose value is wrong, and so cannot be taken out of it."""
     text, handout = seen.actual or "", seen.step.words
-    if not (handout and letters(text) and letters(*handout[0])):
+    if not (handout and text.strip() and letters(*handout[0])):
         return False
     return not any(fits(shaped(words), text) and words[0].strip() in text for words in handout)
 
@@ -80,7 +80,11 @@ def _may_be_a_value(slip: Observation) -> bool:
 
 
 def _is_past_the_end(slip: Charge) -> bool:
-    """In the turn where a run breaks off, a line with nothing to know it by may be any step's."""
-    seen = slip.observation
-    is_sure = seen.kind in HOLDS and not is_any_text(slip.game, seen)
-    return slip.game.turns[seen.turn][-1].kind in LAST_FAULTS and not is_sure
+    """Just before a run breaks off, a line with nothing to know it by may be any step's."""
+    turn = slip.game.turns[slip.observation.turn]
+    return turn[-1].kind in LAST_FAULTS and not any(
+        not is_any_text(slip.game, seen)
+        if seen.kind in HOLDS
+        else seen.kind in _WRONG_VALUES and turn[-1].kind is Kind.STOPPED
+        for seen in turn[turn.index(slip.observation) :]
+    )

@@ -36,13 +36,17 @@ def describe_steps(flow: Flow) -> None:
         if isinstance(instruction, Fork):
             if isinstance(instruction.source, If):
                 sides = instruction.source.otherwise, instruction.source.then
+                step.is_silent = not any(
+                    isinstance(other, Line) for other in _inside(flow, instruction)
+                )
                 step.drops = _dropped(*sides), _dropped(*reversed(sides))
             step.in_loop |= not isinstance(instruction.source, If)
             step.guards |= graph.known(_tested(instruction))
             inside = (
                 other for other in flow.code if any(fork is instruction for fork, _ in other.within)
             )
-            step.branch_spoils = graph.spoilt([*step.guards, *_assigned_by(inside)])
+            step.value_spoils = graph.spoilt(_assigned_by(inside))
+            step.branch_spoils = graph.spoilt(step.guards) | step.value_spoils
         elif isinstance(instruction, Choice):
             step.branch_spoils = graph.spoilt(instruction.source.secret)
         elif isinstance(instruction, Written):
@@ -202,11 +206,13 @@ def _suspect_of_its_branch(flow: Flow, assign: Assign) -> None:
         if line.step.number > assign.step.number
         for name in line.step.settles
     }
+    fork = assign.within[-1][0].step if assign.within else None
+    is_silent = fork and fork.rule and fork.is_silent
     showing = [
         line
         for line in flow.lines
         if names & line.step.reads
-        and any((fork, not taken) in line.within for fork, taken in assign.within)
+        and (is_silent or any((fork, not taken) in line.within for fork, taken in assign.within))
     ]
     rules = [line.source.rule for line in branch if isinstance(line.source, Say)]
     rules += [line.source.rule for line in branch] + [

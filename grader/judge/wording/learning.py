@@ -27,7 +27,11 @@ def learn(steps: Sequence[Step], turns: Iterable[Sequence[Observation]]) -> Word
     handout = Wording(steps)
     sightings: dict[Step, Counter[Sighting]] = defaultdict(Counter)
     outlines: Counter[Outline] = Counter()
+    passed_over = set()
     for turn in turns:
+        passed_over |= {
+            seen.state.due()[0].step for seen in turn if seen.kind is Kind.WRONG_TURN and seen.state
+        }
         extras = [seen.actual or "" for seen in turn if seen.kind in (Kind.EXTRA, Kind.STRAY)]
         extras = [text for text in extras if text.strip() and not handout.owners(text)][:WAYS]
         lines = {
@@ -36,6 +40,8 @@ def learn(steps: Sequence[Step], turns: Iterable[Sequence[Observation]]) -> Word
             if seen.kind in _DUE and seen.step.words
         }
         for seen, text in lines.items():
+            if seen.kind is Kind.WRONG_LINE and handout.is_anothers(seen.step, text):
+                text = ""
             is_sure = seen.kind in (Kind.EXACT, Kind.COSMETIC)
             if seen.due and (is_sure or turn[-1].kind not in LAST_FAULTS - {Kind.STOPPED}):
                 others = () if is_sure or seen.step.role is Role.ASK else extras
@@ -49,7 +55,7 @@ def learn(steps: Sequence[Step], turns: Iterable[Sequence[Observation]]) -> Word
         if any(texts[0] for _, texts in own) or step.role is Role.ASK
     }
     learnt = {step: _frames(step, own, outlines) for step, own in sightings.items()}
-    return Wording(steps, learnt, sightings.keys() - printed)
+    return Wording(steps, learnt, (sightings.keys() | passed_over) - printed)
 
 
 def _frames(step: Step, sightings: Counter[Sighting], outlines: Counter[Outline]) -> Learnt:
@@ -83,12 +89,16 @@ def _frames(step: Step, sightings: Counter[Sighting], outlines: Counter[Outline]
         list[Frame](),
         list(sightings),
     )
+    # A line that is mostly missing may have been taken for any other.
+    is_rare = (
+        2 * sum(count for (_, texts), count in sightings.items() if texts[0]) < sightings.total()
+    )
     for frame in (frame for frame in likely if frame in meant - foreign and fitting[frame]):
         rest = [(forms, texts) for forms, texts in unexplained if fitting[frame].isdisjoint(texts)]
         is_needed = len(rest) < len(unexplained) or any(
             fitting[frame] & fitting[other] for other in own
         )
-        if not (is_needed and _announces(step, frame, outlines)):
+        if not (is_needed and _announces(step, frame, outlines, is_rare)):
             foreign.add(frame)
         # A line that was never taken for the step is believed only if it is always right for it.
         elif taken[frame] or (step.has_values and right[frame] == sightings.total() > 1):
@@ -114,7 +124,7 @@ def _varying_stand_ins(
     return {frame for frames in stand_ins.values() if len(frames) > 1 for frame in frames}
 
 
-def _announces(step: Step, frame: Frame, outlines: Counter[Outline]) -> bool:
+def _announces(step: Step, frame: Frame, outlines: Counter[Outline], is_rare: bool) -> bool:
     """Whether the frame comes with this step clearly more often than with any rival.
 
     Where two steps are given the same words as often, they are the commoner step's.
@@ -122,7 +132,18 @@ def _announces(step: Step, frame: Frame, outlines: Counter[Outline]) -> bool:
     if any(letters(*frame.words) == letters(*shaped(words)) != "" for words in step.words):
         return True
     # `None` stands for all the turns without the step.
-    rivals = {*step.rivals, *[None] * (step.is_outcome and not step.has_values)}
+    rivals = {
+        *(
+            rival
+            for rival in step.rivals
+            if rival.has_values or not step.has_values or step.role is Role.ASK
+        ),
+        *[None] * (step.is_outcome and not step.has_values),
+    }
+    if is_rare:
+        rivals |= {
+            other for due, _, _ in outlines for other in due if other.words[0] != step.words[0]
+        }
     turns, taken, extra = (Counter[Step | None]() for _ in range(3))
     for (due, lines, extras), count in outlines.items():
         groups = dict.fromkeys([step] if step in due else rivals & {*due, None}, count)

@@ -68,6 +68,22 @@ class Wording:
         owners = self.owners(text, by_handout=by_handout)
         return bool(owners) and all(owner.words[0] != step.words[0] for owner in owners)
 
+    def is_only_anothers(self, step: Step, text: str) -> bool:
+        """Whether the handout gives the text to another step, and it does not even start as this."""
+        start = shaped(step.words[0])[0]
+        may_be_joined = (
+            shape(text).startswith(start)
+            and bool(start)
+            or not has_words("".join(step.words[0]))
+            and step.has_values
+        )
+        return (
+            not may_be_joined
+            and has_words(text)
+            and self.is_anothers(step, text, by_handout=True)
+            and step not in self.owners(text)
+        )
+
     def compare(self, step: Step, forms: tuple[Form, ...], text: str) -> Match:
         if (key := (step, forms, text)) not in self._matches:
             self._matches[key] = self._compare(step, forms, text)
