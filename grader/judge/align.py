@@ -12,20 +12,20 @@ from itertools import count
 
 from grader.judge import bounds
 from grader.judge.conversation import Ending
-from grader.judge.edits import Edits, Next, Reading, World
+from grader.judge.edits import Edits, Next, Reading, World, habit
 from grader.judge.model import Due, Role
 from grader.judge.observations import FAULTS, Kind, Observation
 from grader.judge.screen import Taken
 
 
-def align(worlds: Sequence[World], edits: Edits) -> list[Reading]:
+def align(worlds: Sequence[World], edits: Edits, band: int = bounds.BAND) -> list[Reading]:
     """The cheapest readings, and those that come near. `worlds` has the cheapest first."""
     if edits.question is None and edits.ending is not Ending.STOPPED:
-        for exact in True, False:
-            found = [reading for world in worlds for reading in _skim(world, edits, exact)]
+        for has_extras, exact in (False, True), (True, True), (True, False):
+            found = [r for world in worlds for r in _skim(world, edits, has_extras, exact)]
             if any(r.world.cost == worlds[0].cost and not surcharge(r.seen) for r in found):
                 return found
-    return search(worlds, edits)
+    return search(worlds, edits, band)
 
 
 def surcharge(seen: Sequence[Observation]) -> int:
@@ -33,7 +33,7 @@ def surcharge(seen: Sequence[Observation]) -> int:
     return bounds.OUT_OF_RANGE * any(mark.kind is Kind.OUT_OF_RANGE for mark in seen)
 
 
-def _skim(world: World, edits: Edits, exact: bool) -> Iterator[Reading]:
+def _skim(world: World, edits: Edits, has_extras: bool, exact: bool) -> Iterator[Reading]:
     """Readings in which every due line is there, in known words. Most turns need no more."""
     screen, stack = edits.screen, [Reading(world, world.state)]
     while stack:
@@ -45,14 +45,22 @@ def _skim(world: World, edits: Edits, exact: bool) -> Iterator[Reading]:
                     Reading(world, due.after(), start.at, start.cost, start.seen + due.passed)
                 )
             while not (way := _in_known_words(edits, due, reading, exact)):
-                if exact or reading.at >= screen.last_line or screen.is_mid_line(reading.at):
+                if (
+                    not has_extras
+                    or reading.at >= screen.last_line
+                    or screen.is_mid_line(reading.at)
+                ):
                     break
-                if step.has_values and step in screen.wording.owners(
-                    screen.line_at(reading.at) or ""
+                if (
+                    not exact
+                    and step.has_values
+                    and step in screen.wording.owners(screen.line_at(reading.at) or "")
                 ):
                     break
                 reading = edits.extra(reading, step)
-                if reading.seen[-1].kind in FAULTS or step.is_optional:
+                if step.is_optional or (
+                    (extra := reading.seen[-1]).kind in FAULTS and habit(extra) not in world.habits
+                ):
                     break
             if way and way.seen.due:
                 seen, cost = (*reading.seen, *due.passed, way.seen), reading.cost + way.cost
@@ -74,7 +82,10 @@ def _in_known_words(edits: Edits, due: Due, reading: Reading, exact: bool) -> Ta
         return None
     if (at < screen.last_line) == is_line and (matched := due.exactly(text)):
         return Taken(
-            Observation(Kind.EXACT, step, at, text, matched), 0, at + len(text) + is_line, True
+            Observation(Kind.EXACT, step, at, text, matched),
+            0,
+            screen.next_line(at) if is_line else len(screen.text),
+            True,
         )
     if exact:
         return None
@@ -93,14 +104,15 @@ def _in_known_words(edits: Edits, due: Due, reading: Reading, exact: bool) -> Ta
     return None
 
 
-def search(worlds: Sequence[World], edits: Edits) -> list[Reading]:
+def search(worlds: Sequence[World], edits: Edits, band: int) -> list[Reading]:
     order = count()
     # The wrong turns from a reading wait in the queue unexplored, at the least that they can cost.
     queue = [(0, next(order), False, Reading(world, world.state)) for world in worlds]
     found: list[Reading] = []
     visited: set[object] = set()
+    cheapest: dict[int, int] = {}
     tried: Counter[object] = Counter()
-    has_turned = any(habit[1] is Kind.WRONG_TURN for world in worlds for habit in world.habits)
+    has_turned = any(kind is Kind.WRONG_TURN for world in worlds for _, kind in world.habits)
     least_turn = bounds.WRONG_TURN // (1 + has_turned)
     choices, limit, furthest = len(worlds), float("inf"), queue[0][3]
     while queue and queue[0][0] <= limit and len(visited) < bounds.WORK_FOR_A_TURN:
@@ -111,16 +123,20 @@ def search(worlds: Sequence[World], edits: Edits) -> list[Reading]:
             behind = world.cost + surcharge(reading.seen) - worlds[0].cost
             limit = min(limit, cost + behind + bounds.MARGIN)
             continue
-        place = at, reading.state.due()[0].step
-        if tried[place] >= bounds.BAND + choices and (
-            is_astray or not _is_in_a_gap(reading, edits)
+        if (
+            cost - reading.gaps > cheapest.setdefault(at, cost) + band * bounds.BAND_WIDTH
+            and at < edits.screen.last_line
         ):
+            continue
+        place = at, reading.state.due()[0].step
+        if tried[place] >= band + choices and (is_astray or not _is_in_a_gap(reading, edits)):
             continue
         if (
             key := (reading.state.key(), at, is_astray, world.cost, surcharge(reading.seen))
         ) in visited:
             continue
         visited.add(key)
+        edits.work += 1
         furthest = reading if at > furthest.at else furthest
         if not is_astray:
             tried[place] += len(reading.state.due())

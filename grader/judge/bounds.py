@@ -39,17 +39,22 @@ DISTANCE = 3
 # So a missing line is kept beside the wrong turn that skips it. They are dropped when far behind.
 MARGIN = 7
 FAR_BEHIND = OUT_OF_RANGE + MARGIN
-# Of the readings that have one step due at one place in the output, only so many of the cheapest go
-# on, and one more for each hidden choice.
+# The band of the search. Of the readings that have one step due at one place in the output, so many
+# go on, and one more for each hidden choice. None does that is so many times `BAND_WIDTH` dearer than
+# the best there, long gaps apart. Twice as many runners-up are carried into the next turn.
 BAND = 4
-# Of the readings that are worse than the best, so many are carried into the next turn.
-RUNNERS_UP = 8
+BAND_WIDTH = 21
+# A program that has taken this many steps of the search is followed on the narrowest band, so that
+# it still gets all its runs. It is about as much work as playing a right program.
+WORK_FOR_A_PROGRAM = 15_000
 # Steps of the search, enough for a table of a thousand wrong rows. Past that, a run is lost.
 WORK_FOR_A_TURN = 30_000
-# After this many extra lines in a row, only this many more are read, at the end of the turn.
+# After this many lines in a row that are not due, only the end of the turn is read.
 FLOOD = 40
-# Characters. Longer text is not compared with a line that is due.
-LONGEST_LINE = 2000
+# Characters. Text that is this much longer than a line that is due is not searched for its values.
+LONGEST_LINE = 400
+# After so many readings of lines in one turn, a line is cut or continued only if it starts as due.
+READINGS = 300
 # Of the ways to find a line's values, to cut it, or to word a step, only so many are tried.
 WAYS = 16
 

@@ -17,6 +17,7 @@ from grader.judge.model import Due, Role, State, Step
 from grader.judge.observations import FAULTS, HOLDS, Kind, Observation
 from grader.judge.screen import Screen
 from grader.judge.wording.frames import has_words, shape
+from grader.judge.wording.wording import Habit
 
 
 class Next(Enum):
@@ -35,7 +36,7 @@ class World(Struct, eq=False):
     cost: int = 0
     turns: tuple[tuple[Observation, ...], ...] = ()
     # The faults and the new words so far. The same again is likelier than something new.
-    habits: frozenset[tuple[Step, Kind | str]] = frozenset()
+    habits: frozenset[Habit] = frozenset()
 
 
 class Reading(Struct, eq=False):
@@ -49,18 +50,34 @@ class Reading(Struct, eq=False):
     next: Next | None = None
     # The lines printed since the last one that was due.
     undue: int = 0
+    # The part of the cost that is for missing lines straight after another.
+    gaps: int = 0
 
     def then(self, seen: Observation, cost: int, at: int, onward: State | Next) -> "Reading":
         if cost > bounds.KNOWN_WORDS and habit(seen) in self.world.habits:
             cost = cost // 2 if seen.kind in FAULTS else min(cost, bounds.NEW_WORDS // 2)
         state, next = (self.state, onward) if isinstance(onward, Next) else (onward, None)
-        return Reading(self.world, state, at, self.cost + cost, (*self.seen, seen), next)
+        is_gap = (
+            seen.kind is Kind.MISSING
+            and seen.step.role is Role.SAY
+            and any(last.kind is Kind.MISSING for last in self.seen[-1:])
+        )
+        return Reading(
+            self.world,
+            state,
+            at,
+            self.cost + cost,
+            (*self.seen, seen),
+            next,
+            0,
+            self.gaps + cost * is_gap,
+        )
 
     def passing(self, marks: tuple[Observation, ...]) -> "Reading":
         return replace(self, seen=self.seen + marks) if marks else self
 
 
-def habit(seen: Observation) -> tuple[Step, Kind | str] | None:
+def habit(seen: Observation) -> Habit | None:
     if seen.kind is Kind.REWORDED:
         return seen.step, shape(seen.actual or "")
     return (seen.step, seen.kind) if seen.kind in FAULTS else None
@@ -82,6 +99,7 @@ class Edits:
         self.screen = screen
         self.ending = ending
         self.question = question
+        self.work = 0
         self._end = len(screen.text)
         self._asks = ending is Ending.WAITING and question is None
 
@@ -122,7 +140,10 @@ class Edits:
                 onward.undue = reading.undue + 1
                 onward.cost += 0 if first.step.is_silent else self._doubt(onward.seen[-1])
                 yield onward
-            is_absent = due.step in self.screen.wording.absent and not due.step.is_outcome
+            is_absent = (
+                due.step,
+                Kind.MISSING,
+            ) in self.screen.wording.habits and not due.step.is_outcome
             if due.step.role is Role.SAY and (
                 is_over or is_absent or due.step.is_optional or first.step.is_silent
             ):
@@ -142,9 +163,9 @@ class Edits:
     def extra(self, reading: Reading, step: Step) -> Reading:
         """A line that is no step's is extra. One that announces an outcome says something false."""
         screen, at = self.screen, reading.at
-        text, onward = screen.line_at(at) or "", screen.line_end(at) + 1
+        text, onward = screen.line_at(at) or "", screen.next_line(at)
         if reading.undue >= bounds.FLOOD:
-            onward = max(onward, len(screen.text.rsplit("\n", bounds.FLOOD)[0]) + 1)
+            onward = max(onward, len(screen.text.rsplit("\n", bounds.WAYS)[0]) + 1)
         owners = screen.wording.owners(text)
         seen = Observation(Kind.EXTRA, step, at, text)
         cost = bounds.EXTRA_KNOWN_LINE if owners else bounds.EXTRA_LINE
@@ -159,9 +180,13 @@ class Edits:
             # Words that several rules' lines share do not tell which of them went wrong.
             if len({owner.rule for owner in owners}) == 1:
                 seen.step = min(owners, key=lambda owner: owner.number)
-        skipped = bounds.EXTRA_KNOWN_LINE * (screen.text.count("\n", at, onward) - 1)
+        skipped = screen.text.count("\n", screen.next_line(at), onward)
         onward_reading = reading.then(seen, cost, onward, reading.state)
-        return replace(onward_reading, cost=onward_reading.cost + skipped, undue=reading.undue + 1)
+        return replace(
+            onward_reading,
+            cost=onward_reading.cost + cost * skipped,
+            undue=reading.undue + 1,
+        )
 
     def _printed(self, reading: Reading, due: Due) -> Iterator[Reading]:
         screen, step, at = self.screen, due.step, reading.at

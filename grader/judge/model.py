@@ -49,6 +49,8 @@ class Step(Struct, eq=False, kw_only=True):
     is_optional: bool = False
     # Printing it says that something is so: it is in a branch, or is a row of a table.
     is_outcome: bool = False
+    # It can come any number of times in one turn.
+    is_row: bool = False
     in_loop: bool = False
     # Whether it comes up depends on what the program draws.
     by_chance: bool = False

@@ -38,6 +38,8 @@ class Played(Struct, kw_only=True, eq=False):
     endings: list[Variables]
     # Whether the judge lost track of the program.
     is_lost: bool
+    # The steps of the search that it took.
+    work: int
     # By which it was read.
     wording: Wording
     written: WrittenFiles
@@ -65,7 +67,8 @@ class Player:
     """Its `respond` is the grader's side of a conversation.
 
     `questions` has the reply to each prompt of the program's own, by its shape. `replies`, if
-    given, are typed in place of the run's moves, and play ends with them.
+    given, are typed in place of the run's moves, and play ends with them. `work` is what the
+    program's other runs have taken.
     """
 
     def __init__(
@@ -75,8 +78,10 @@ class Player:
         questions: Mapping[str, str] | None = None,
         replies: Sequence[str] | None = None,
         written: WrittenFiles | None = None,
+        work: int = 0,
     ) -> None:
         self._run = run
+        self._work = self._work_before = work
         self._wording = wording or Wording(run.model.steps)
         self._questions = questions or {}
         self._replies = replies
@@ -88,8 +93,7 @@ class Player:
         self._out_of_turns = False
         # While every turn has been exact, trouble with the dialogue is surely the spec's fault.
         self._is_exact = True
-        habits = frozenset((step, Kind.MISSING) for step in self._wording.absent)
-        self.worlds = [World(run.model.start(run.variables), habits=habits)]
+        self.worlds = [World(run.model.start(run.variables), habits=self._wording.habits)]
 
     def respond(self, text: str, ending: Ending) -> str | None:
         self._hear(text, ending)
@@ -127,6 +131,7 @@ class Player:
             faults=[seen for seen in observations if seen.kind in FAULTS],
             endings=[world.state.variables for world in self.worlds if world.cost == best.cost],
             is_lost=self._next is Next.GIVE_UP,
+            work=self._work - self._work_before,
             wording=self._wording,
             written=self.written,
             crash=crash,
@@ -143,7 +148,9 @@ class Player:
         )
         question = text.rstrip().rfind("\n") + 1 if is_question else None
         screen = Screen(text, self._wording)
-        readings = align(self.worlds, Edits(screen, ending, question))
+        band = bounds.BAND if self._work_before < bounds.WORK_FOR_A_PROGRAM else 1
+        readings = align(self.worlds, edits := Edits(screen, ending, question), band)
+        self._work += edits.work
         grown = sorted(
             ((self._grow(r, screen), r.next) for r in readings), key=lambda pair: pair[0].cost
         )
@@ -153,13 +160,13 @@ class Player:
         # After a fault, readings that tie are no longer each a choice that the program may have made.
         most_ties = bounds.OPTIONS
         if has_fault := any(seen.kind in FAULTS for seen in turn):
-            most_ties = max(bounds.RUNNERS_UP, len(self.worlds), len(self.worlds[0].state.due()))
+            most_ties = max(2 * band, len(self.worlds), len(self.worlds[0].state.due()))
         distinct: dict[object, World] = {}
         for world, following in grown[1:] and grown:
             if (
                 following is then
                 and world.cost <= best.cost + bounds.FAR_BEHIND
-                and len(distinct) < (most_ties if world.cost == best.cost else bounds.RUNNERS_UP)
+                and len(distinct) < (most_ties if world.cost == best.cost else 2 * band)
             ):
                 state = _prompt(world).after() if then is Next.REPLY else world.state
                 distinct.setdefault(state.key(), world)
@@ -184,11 +191,8 @@ class Player:
         is_out_of_range = any(
             (step, Kind.OUT_OF_RANGE) in best.habits for step in self._run.model.steps
         )
-        self._off_course += (
-            is_asked_again
-            or is_out_of_range
-            or any(seen.kind in (Kind.WRONG_TURN, Kind.UNJUDGED) for seen in turn)
-        )
+        astray = sum(seen.kind in (Kind.WRONG_TURN, Kind.UNJUDGED, Kind.STRAY) for seen in turn)
+        self._off_course += max(is_asked_again, is_out_of_range, astray)
         lines = (
             seen for seen in turn if seen.due and seen.kind not in (Kind.MISSING, Kind.WRONG_LINE)
         )
@@ -267,7 +271,7 @@ def _tidied(turn: Turn, screen: Screen) -> Turn:
             or (
                 seen.offset == last.offset
                 and seen.kind is Kind.MISSING
-                and seen.step not in screen.wording.absent
+                and (seen.step, seen.kind) not in screen.wording.habits
             )
         )
         # A crash straight after a hidden choice is a crash in making it.

@@ -6,13 +6,13 @@ several, where it splits one. A prompt is all that is left when the program wait
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import accumulate, groupby, islice
 from typing import NamedTuple
 
 from grader.judge import bounds
 from grader.judge.model import Due, Role
 from grader.judge.observations import HOLDS, Kind, Observation
-from grader.judge.wording.frames import has_words, placings
+from grader.judge.wording.frames import has_words, placings, shape
 from grader.judge.wording.values import numbers_in
 from grader.judge.wording.wording import Wording
 
@@ -35,9 +35,13 @@ class Screen:
     def __init__(self, text: str, wording: Wording) -> None:
         self.text = text
         self.wording = wording
+        self._readings = 0
         self._lines: dict[tuple[Due, int], list[Taken]] = {}
         # The last line is the prompt, and is empty if the cursor is on a line of its own.
         self.last_line = text.rfind("\n") + 1
+        # Where no table is due, a turn cannot have more lines than the model has.
+        is_noisy = wording.most_due is not None and text.count("\n") > wording.most_due + 2
+        self._noise = self._find_noise(wording.most_due or 0) if is_noisy else {}
 
     def line_end(self, at: int) -> int:
         end = self.text.find("\n", at)
@@ -48,6 +52,22 @@ class Screen:
 
     def is_mid_line(self, at: int) -> bool:
         return 0 < at < len(self.text) and self.text[at - 1] != "\n"
+
+    def next_line(self, at: int) -> int:
+        return self._noise.get(onward := self.line_end(at) + 1, onward)
+
+    def _find_noise(self, most_due: int) -> dict[int, int]:
+        """The middle of each block of alike lines, and of each flood, as its start and its end."""
+        lines = self.text[: self.last_line].split("\n")[:-1]
+        starts = list(accumulate((len(line) + 1 for line in lines), initial=0))
+        kept, noise = bounds.FLOOD + most_due, {}
+        if len(lines) > 2 * kept:
+            noise[starts[kept]] = starts[-kept - 1]
+        for part in range(len(lines))[:kept], range(len(lines))[-kept:]:
+            for _, alike in groupby(part, lambda number: shape(lines[number])):
+                if len(block := list(alike)) > most_due + 2:
+                    noise[starts[block[1]]] = noise.get(starts[block[-1] + 1], starts[block[-1]])
+        return noise
 
     def prompts(self, due: Due, at: int) -> list[Taken]:
         """A prompt may be printed above the cursor, with or without a sign of the program's own."""
@@ -71,9 +91,14 @@ class Screen:
         text = self.text[at:end]
         if self.wording.is_only_anothers(due.step, text):
             seen = Observation(Kind.WRONG_LINE, due.step, at, text, due)
-            return [Taken(seen, bounds.WRONG_LINE, end + 1, False)] if at < self.last_line else []
+            return (
+                [Taken(seen, bounds.WRONG_LINE, self.next_line(end), False)]
+                if at < self.last_line
+                else []
+            )
         whole = self.read(due, at, end)
-        if not any(way.cost <= bounds.KNOWN_WORDS for way in whole):
+        is_worth_it = self._readings < bounds.READINGS or self.wording.starts_as(due.step, text)
+        if is_worth_it and not any(way.cost <= bounds.KNOWN_WORDS for way in whole):
             whole += [*self._joined(due, at, end), *self._split(due, at, end)]
         # The prompt's own line is taken for a line above it only if it plainly is that line.
         is_free = at < self.last_line or due.step.is_question
@@ -82,11 +107,12 @@ class Screen:
     def read(self, due: Due, at: int, end: int) -> list[Taken]:
         """Reads the text between two places. Choices that are allowed are tried before others."""
         step, text = due.step, self.text[at:end]
-        onward = end + self.text.startswith("\n", end)
+        onward = self.next_line(end) if self.text.startswith("\n", end) else end
         is_whole = step.role is Role.ASK or onward > end
         layout = bounds.LAYOUT * (not is_whole or "\n" in text)
         layout += bounds.EXTRA_LINE * text.strip().count("\n")
         lines = [(line.objection(), line) for line in due.readings(text)] or [(None, due)]
+        self._readings += len(lines)
         ways: list[Taken] = []
         for objection, line in sorted(lines, key=lambda pair: pair[0] is not None)[: bounds.WAYS]:
             if objection is not None and any(way.seen.kind in HOLDS for way in ways):
@@ -144,9 +170,9 @@ class Screen:
         first, ends = self.text[at:end], list[int]()
         if not (due.step.has_values and first.strip()) or self.wording.is_anothers(due.step, first):
             return
-        while end + 1 < self.last_line and len(ends) < bounds.FLOOD:
+        while end + 1 < self.last_line and not (due.step.is_read and end + 1 in self._noise):
             line = self.line_at(end + 1) or ""
-            if has_words(line) and self.wording.owners(line):
+            if (has_words(line) and self.wording.owners(line)) or len(ends) > 4 * bounds.FLOOD:
                 break
             ends.append(end := self.line_end(end + 1))
         if ends and not due.step.is_read:

@@ -32,30 +32,32 @@ class Verdict(NamedTuple):
 def wording_of(games: list[Played]) -> Wording | None:
     """None if the program keeps to the handout's words, so that there is nothing to learn."""
     kinds = {seen.kind for game in games for seen in game.observations}
-    if kinds.isdisjoint({Kind.REWORDED, Kind.COSMETIC, Kind.WRONG_LINE, Kind.MISSING}):
+    if kinds.isdisjoint(
+        {Kind.REWORDED, Kind.COSMETIC, Kind.WRONG_LINE, Kind.MISSING, Kind.STRAY, Kind.WRONG_VALUE}
+    ):
         return None
-    return learn(games[0].run.model.steps, (turn for game in games for turn in game.turns))
+    return learn(games[0].run.model.steps, [game.turns for game in games])
 
 
 def read_again(games: list[Played], questions: Mapping[str, str]) -> list[Played]:
     """What is learnt from the first reading may put a line with another step, so there are two."""
+    work = 0
     for _ in range(2):
         if not (wording := wording_of(games)):
             break
         stale = {game for game in games if not _reads_the_same(game, wording)}
-        games = [
-            _reread(game.first or game, wording, questions) if game in stale else game
-            for game in games
-        ]
+        for number, game in enumerate(games := list(games)):
+            if game in stale:
+                games[number] = _reread(game.first or game, wording, questions, work)
+                work += games[number].work
         if not stale:
             break
     return games
 
 
 def _reads_the_same(game: Played, wording: Wording) -> bool:
-    if wording.absent != game.wording.absent and any(
-        fault.kind is not Kind.MISSING for fault in game.faults
-    ):
+    is_news = any(kind is Kind.MISSING for _, kind in wording.habits ^ game.wording.habits)
+    if is_news and any(fault.kind is not Kind.MISSING for fault in game.faults):
         return False
     for seen in game.observations:
         if seen.kind not in CLEAN and (text := seen.actual) is not None:
@@ -69,9 +71,9 @@ def _reads_the_same(game: Played, wording: Wording) -> bool:
     return True
 
 
-def _reread(game: Played, wording: Wording, questions: Mapping[str, str]) -> Played:
+def _reread(game: Played, wording: Wording, questions: Mapping[str, str], work: int) -> Played:
     replies = [exchange.typed for exchange in game.heard if exchange.typed is not None]
-    player = Player(game.run, wording, questions, replies, game.written)
+    player = Player(game.run, wording, questions, replies, game.written, work)
     turns = (
         (exchange.printed, game.ending if exchange.typed is None else Ending.WAITING)
         for exchange in game.heard

@@ -43,7 +43,7 @@ class WrittenFiles:
     def _is_known(self, due: Observation, turn: int) -> bool:
         if self.folder and (turn, due.file) not in self.texts:
             # Enough to show the first line that differs, whatever the line endings.
-            most = 2 * len((due.content or "").encode()) + LONGEST_LINE
+            most = 2 * len((due.content or "").encode()) + 5 * LONGEST_LINE
             data = self.folder.read_file(due.file, most)
             self.texts[turn, due.file] = (
                 None if data is None else data.decode(errors="replace").replace("\r\n", "\n")

@@ -29,7 +29,7 @@ from grader.submission.program import Found
 _MAX_RUNAWAYS = 12
 _SHORTENED = 1 / 8
 _KB_FOR_MARKS = 512
-_RUNS_TO_LEARN_AFTER = (4, 16)
+_RUNS_TO_LEARN_AFTER = (2, 6, 16)
 
 
 def files_to_write(spec: Spec) -> set[str]:
@@ -114,7 +114,7 @@ class RunPlayer:
         if run.cold and not is_python(self._spec.run):
             # Only Python's clock is ours to set, and `srand(time(NULL))` needs a new second.
             time.sleep(1 - time.time() % 1)
-        player = Player(run, self._wording, questions)
+        player = Player(run, self._wording, questions, work=sum(game.work for game in self._played))
         return player.played(*self.converse(run, player.respond, player.written))
 
     def converse(

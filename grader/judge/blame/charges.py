@@ -26,6 +26,8 @@ class Blame:
         self.runs = Circumstances(spec, games)
         self.causes = Causes(spec, games, self.runs)
         waiting = [trail for game in games for trail in self.causes.trails(game)]
+        if _has_only_wrong_hints(games):
+            waiting = [trail for trail in waiting if trail.fault.kind is not Kind.OUT_OF_RANGE]
         while waiting := [trail for trail in waiting if not self._is_settled(trail)]:
             firsts = defaultdict(list)
             for trail in reversed({trail.game: trail for trail in reversed(waiting)}.values()):
@@ -73,6 +75,15 @@ class Blame:
         self._payers[fault] = payers
         self.excused[fault.rule] |= payers - {fault.rule}
         self._adrift.update([fault] * is_adrift)
+
+
+def _has_only_wrong_hints(games: list[Played]) -> bool:
+    """Wrong hints point out of range too. Such a secret is believed if a game bears it out."""
+    kinds = [({fault.kind for fault in game.faults}, game.is_complete) for game in games]
+    is_borne_out = any(
+        Kind.OUT_OF_RANGE in own and Kind.WRONG_TURN not in own and ends for own, ends in kinds
+    )
+    return not is_borne_out and any(Kind.WRONG_TURN in own for own, _ in kinds)
 
 
 def _precedence(faults: list[Charge]) -> tuple[bool, bool, bool, int]:

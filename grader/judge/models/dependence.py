@@ -20,7 +20,7 @@ from grader.judge.models.flow import (
     Written,
 )
 from grader.judge.wording.frames import has_words
-from grader.spec.language.steps import Ask, For, If, Say, Step, While, assigned
+from grader.spec.language.steps import Ask, For, If, Repeat, Say, Step, While, assigned
 
 Names = frozenset[str]
 
@@ -135,6 +135,8 @@ def _describe_line(flow: Flow, graph: _Graph, line: Line) -> None:
     following = (other for other in flow.lines if other.step.number > step.number)
     if isinstance(source, Say):
         loop = line.within[-1][0] if line.within else None
+        loops = (fork for fork, _ in line.within if not isinstance(fork.source, If))
+        step.is_row = any(not _always_asks(flow, fork) for fork in loops)
         is_row = loop and not any(other.step.role is Role.ASK for other in _inside(flow, loop))
         step.is_outcome = bool(
             tests or is_row or (loop and isinstance(loop.source, While) and not step.has_values)
@@ -250,6 +252,15 @@ def _lines(steps: tuple[Step, ...], pick: Callable[[int, int], int]) -> int:
             count += pick(_lines(step.then, pick), _lines(step.otherwise, pick))
         count += isinstance(step, Say) and not step.may_be_left_out and bool(step.say.source)
     return count
+
+
+def _always_asks(flow: Flow, loop: Fork) -> bool:
+    """Whether a pass of the loop has a prompt that is in no branch."""
+    prompts = (line for line in _inside(flow, loop) if line.step.role is Role.ASK)
+    return any(
+        all(isinstance(fork.source, Repeat) for fork, _ in line.within[len(loop.within) + 1 :])
+        for line in prompts
+    )
 
 
 def _inside(flow: Flow, fork: Fork) -> Iterator[Instruction]:

@@ -225,7 +225,9 @@ class DueLine:
         assert isinstance(self.line, Line)
         template = self.line.phrase.template
         lines = [
-            shown for line in self._each_reading(text) for shown in line._with_secrets_shown(text)
+            shown
+            for line in self._each_reading(text[:LONGEST_LINE])
+            for shown in line._with_secrets_shown(text)
         ]
         if lines[1:] and fits(shaped(template.literals), text):
             # In the handout's own words, there is no doubt about which values are meant.
@@ -324,7 +326,7 @@ class DueLine:
         assert isinstance(self.line, Line)
         if not self.step.is_read:
             return (self,)
-        found = readings(self.line.phrase, text[:LONGEST_LINE])
+        found = readings(self.line.phrase, text)
         return (self._with(self.variables | values) for values in found)
 
     def _with_secrets_shown(self, text: str) -> list[DueLine]:

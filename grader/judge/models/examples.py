@@ -128,7 +128,7 @@ class Examples:
         prompts = {step for step in self.steps if step.role is Role.ASK}
         for step in self.steps:
             step.guards = _GAME
-            step.in_loop = any(script.count(step) > 1 for script in scripts)
+            step.in_loop = step.is_row = any(script.count(step) > 1 for script in scripts)
             is_listed = bool(self._spec.lines) and step.rule != WORDING
             step.is_outcome = (
                 step.role is Role.SAY

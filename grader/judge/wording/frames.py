@@ -79,7 +79,7 @@ def shaped(words: Words) -> Words:
 def placings(form: Form, text: str, *, strict: bool = False) -> tuple[Placing, ...]:
     """Every way to find the values in the text, the likeliest first."""
     indent = len(text) - len(text.lstrip(" "))
-    if len(text) > max(LONGEST_LINE, 2 * len(form.text)) or form.indent not in (None, indent):
+    if len(text) > LONGEST_LINE + 2 * len(form.text) or form.indent not in (None, indent):
         return ()
     own = _own_spans(form)
     if (shape(text), numbers_in(text), letters(text)) == (
@@ -121,7 +121,8 @@ def _own_spans(form: Form) -> tuple[Span | None, ...]:
     for words, value in zip(form.words, form.values, strict=False):
         start, at = at + len(words), at + len(words) + len(value.shown)
         inside = places(value, value.shown) if value.atoms else []
-        spans.append((start + inside[0][0], start + inside[0][1]) if inside else None)
+        first, last = inside[0] if inside else (0, len(value.shown))
+        spans.append((start + first, start + last) if value.atoms else None)
     return tuple(spans)
 
 

@@ -7,28 +7,30 @@ announce it.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from itertools import chain
 
 from grader.judge.bounds import TELLING, WAYS
 from grader.judge.model import Form, Role, Step
 from grader.judge.observations import HOLDS, LAST_FAULTS, Kind, Observation
 from grader.judge.wording.frames import Frame, fits, letters, placings, shaped
-from grader.judge.wording.wording import Learnt, Wording, is_meant
+from grader.judge.wording.wording import Habit, Learnt, Wording, is_meant
 
 # What was due, and the text that was taken for it, followed by others that might be it.
 Sighting = tuple[tuple[Form, ...], tuple[str, ...]]
 # The steps that were due in a turn, the lines that were taken for them, and the extra lines.
 Outline = tuple[frozenset[Step], frozenset[str], frozenset[str]]
 
+_PLAIN_FAULTS = {Kind.WRONG_VALUE, Kind.STRAY}
 _DUE = HOLDS | {Kind.WRONG_VALUE, Kind.WRONG_LINE, Kind.UNMET, Kind.MISSING}
 
 
-def learn(steps: Sequence[Step], turns: Iterable[Sequence[Observation]]) -> Wording:
+def learn(steps: Sequence[Step], runs: Sequence[Sequence[Sequence[Observation]]]) -> Wording:
     handout = Wording(steps)
     sightings: dict[Step, Counter[Sighting]] = defaultdict(Counter)
     outlines: Counter[Outline] = Counter()
     passed_over = set()
-    for turn in turns:
+    for turn in chain(*runs):
         passed_over |= {
             seen.state.due()[0].step for seen in turn if seen.kind is Kind.WRONG_TURN and seen.state
         }
@@ -55,7 +57,16 @@ def learn(steps: Sequence[Step], turns: Iterable[Sequence[Observation]]) -> Word
         if any(texts[0] for _, texts in own) or step.role is Role.ASK
     }
     learnt = {step: _frames(step, own, outlines) for step, own in sightings.items()}
-    return Wording(steps, learnt, (sightings.keys() | passed_over) - printed)
+    habits: set[Habit] = {
+        (step, Kind.MISSING) for step in (sightings.keys() | passed_over) - printed
+    }
+    faults = Counter(
+        habit
+        for run in runs
+        for habit in {(seen.step, seen.kind) for seen in chain(*run) if seen.kind in _PLAIN_FAULTS}
+    )
+    habits.update(habit for habit, count in faults.items() if 2 * count > len(runs))
+    return Wording(steps, learnt, frozenset(habits))
 
 
 def _frames(step: Step, sightings: Counter[Sighting], outlines: Counter[Outline]) -> Learnt:
@@ -163,6 +174,10 @@ def _announces(step: Step, frame: Frame, outlines: Counter[Outline], is_rare: bo
             and (
                 TELLING * share > rate or (taken[rival], step.number) > (taken[step], rival.number)
             )
+        )
+        # Numbers that no value accounts for are another line's.
+        is_rivals = is_rivals or (
+            not rival and "0" in frame.words[0] and taken[rival] > taken[step]
         )
         if is_rivals or extra[rival] / turns[rival] >= TELLING * rate:
             return False

@@ -4,7 +4,7 @@ Once a step's frame is known, a line that has its words must have the values in 
 in another step's words is that step's. Only a line in words never seen is taken on trust.
 """
 
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Mapping, Sequence
 from itertools import takewhile
 from operator import eq
 from typing import NamedTuple
@@ -14,6 +14,9 @@ from grader.judge.model import Form, Role, Step
 from grader.judge.observations import Kind
 from grader.judge.wording.frames import Frame, essence, fits, has_words, placings, shape, shaped
 from grader.judge.wording.values import numbers_in
+
+# A step with a kind of fault, or with the shape of its new words.
+Habit = tuple[Step, Kind | str]
 
 
 class Match(NamedTuple):
@@ -37,15 +40,17 @@ class Wording:
         self,
         steps: Sequence[Step],
         learnt: Mapping[Step, Learnt] | None = None,
-        absent: Set[Step] = frozenset(),
+        habits: frozenset[Habit] = frozenset(),
     ) -> None:
         self.learnt = learnt or {}
-        # The lines that have been due, and have never been printed.
-        self.absent = absent
+        # The lines that are never printed when due, and the faults that most runs have.
+        self.habits = habits
         self._handout = [(step, shaped(words)) for step in steps for words in step.words]
         self._own = [
             (step, frame.words) for step, known in self.learnt.items() for frame in known.own
         ]
+        lines = [step for step in steps if step.role is Role.SAY]
+        self.most_due = None if any(step.is_row for step in lines) else len(lines)
         self._owners: dict[tuple[str, bool], frozenset[Step]] = {}
         self._matches: dict[tuple[Step, tuple[Form, ...], str], Match] = {}
 
@@ -68,20 +73,18 @@ class Wording:
         owners = self.owners(text, by_handout=by_handout)
         return bool(owners) and all(owner.words[0] != step.words[0] for owner in owners)
 
+    def starts_as(self, step: Step, text: str) -> bool:
+        known = self.learnt.get(step, Learnt()).own
+        starts = [*(shape(words[0]) for words in step.words), *(frame.words[0] for frame in known)]
+        return shape(text).startswith(tuple(filter(None, starts)))
+
     def is_only_anothers(self, step: Step, text: str) -> bool:
-        """Whether the handout gives the text to another step, and it does not even start as this."""
-        start = shaped(step.words[0])[0]
-        may_be_joined = (
-            shape(text).startswith(start)
-            and bool(start)
-            or not has_words("".join(step.words[0]))
-            and step.has_values
-        )
+        """Whether the handout gives the text to another step, and no part of it is this one's."""
+        is_bare = step.has_values and not has_words("".join(step.words[0]))
         return (
-            not may_be_joined
+            self.is_anothers(step, text, by_handout=True)
             and has_words(text)
-            and self.is_anothers(step, text, by_handout=True)
-            and step not in self.owners(text)
+            and not (is_bare or self.starts_as(step, text) or step in self.owners(text))
         )
 
     def compare(self, step: Step, forms: tuple[Form, ...], text: str) -> Match:
