@@ -1,5 +1,6 @@
 """Gradescope's export of submissions: numbered folders, and one file that says whose each is."""
 
+import re
 from collections import defaultdict
 from functools import lru_cache
 
@@ -62,7 +63,9 @@ def _read_metadata(data: bytes) -> dict[str, _Exported]:
     # The base loader builds only text, lists and mappings: it passes over Ruby's tags, and keeps
     # the zeros of a student number.
     loader = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
-    return msgspec.convert(yaml.load(decode(data).text, loader), dict[str, _Exported])
+    # After an output that ends in blank lines, the export has an end-of-document mark, and goes on.
+    text = re.sub(r"(?m)^\.\.\.\s*?\n", "", decode(data).text)
+    return msgspec.convert(yaml.load(text, loader), dict[str, _Exported])
 
 
 def _sender(submitter: _Submitter) -> Sender:

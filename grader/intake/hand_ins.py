@@ -18,6 +18,8 @@ class MailThread(Struct, frozen=True):
 
     subject: str
     message_id: str
+    # The ids of the thread's earlier messages.
+    references: tuple[str, ...] = ()
 
 
 class Attempt(Struct, frozen=True, kw_only=True):

@@ -18,8 +18,9 @@ from grader.submission.listing import ListedFile, Unreadable
 from grader.text import decode, unix_lines
 
 _MOODLE = re.compile(
-    r"(?P<head>(?P<name>[^/]*?)_(?P<id>\d+)_assignsubmission_)[a-z]+(?:_?/|_|$)(?P<file>.*)", re.S
+    r"(?P<name>[^/]*?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+(?:_?/|_|$)(?P<file>.*)", re.S
 )
+_NO_FEEDBACK = "Moodle takes no feedback file for its default group. Send these pages yourself."
 _BLACKBOARD = re.compile(
     r"(?P<head>[^/]+_[^/_]+)_[^\W\d_]+_(?P<stamp>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>[^/]+))"
 )
@@ -66,12 +67,17 @@ class _Attempts:
         time: datetime | None = None,
         feedback: str = "",
         message: str = "",
+        warnings: tuple[str, ...] = (),
     ) -> None:
         """`label` tells one student's attempts apart. A nameless entry only opens the attempt."""
         if (sender.id, label) not in self._entries:
             entries = self._entries[sender.id, label] = []
             attempt = Attempt(
-                entries=entries.copy, time=time, feedback_name=feedback, message=lambda: message
+                entries=entries.copy,
+                time=time,
+                feedback_name=feedback,
+                message=lambda: message,
+                warnings=warnings,
             )
             self.found.append((sender, attempt))
         if entry.name:
@@ -85,12 +91,17 @@ def moodle_feedback_name(name: str, participant: str) -> str:
 def _moodle(entries: list[ListedFile]) -> Claimed:
     attempts, rest = _Attempts(), []
     for entry in entries:
-        if found := _MOODLE.fullmatch(entry.name):
-            sender = Sender(platform="Moodle", id=found["id"], name=found["name"])
-            named = replace(entry, name=found["file"])
-            attempts.add(sender, named, feedback=moodle_feedback_name(sender.name, sender.id))
-        else:
+        if not (found := _MOODLE.fullmatch(entry.name)):
             rest.append(entry)
+            continue
+        name, number, named = found["name"], found["id"], replace(entry, name=found["file"])
+        if number:
+            sender = Sender(platform="Moodle", id=number, name=name)
+            attempts.add(sender, named, feedback=moodle_feedback_name(name, number))
+        else:
+            # Those who are in no group hand in as one. It has no number, so its folder names it.
+            sender = Sender(platform="folder", id=f"{name}_assignsubmission_file", name=name)
+            attempts.add(sender, named, warnings=(_NO_FEEDBACK,))
     return attempts.found, rest
 
 

@@ -26,6 +26,8 @@ MESSAGE_MB = 40
 _FROM_CHARACTERS = 400
 _HEADER_BYTES = 2**17
 _BLANK_LINE = re.compile(rb"\n\r?\n")
+# An id cannot be folded, and a line of a header holds 998 characters.
+_MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,980}>")
 _FROM_LINE = re.compile(rb"\n[> ]{0,9}From:[^\n@]{0,200}?([\w.+-]{1,64}@[\w.-]{1,200})")
 
 
@@ -73,14 +75,15 @@ def claim_messages(entries: list[ListedFile]) -> Claimed:
         else:
             sender = Sender(platform="e-mail", id=entry.name, name=entry.name)
         quoted = frozenset(found.decode().lower() for found in _FROM_LINE.findall(data)) - {address}
-        message_id = re.search(r"<[!-;=?-~]{1,250}>", headers.get("Message-ID", ""))
+        message_id = _MESSAGE_ID.search(headers.get("Message-ID", ""))
+        references = _MESSAGE_ID.findall(headers.get("References", headers.get("In-Reply-To", "")))
         subject = _decoded(headers.get("Subject", "")[:_FROM_CHARACTERS])
         attempt = Attempt(
             entries=_opener(entry),
             time=_arrival(headers),
             quoted=quoted,
             message=partial(_body, entry),
-            thread=MailThread(subject, message_id[0] if message_id else ""),
+            thread=MailThread(subject, message_id[0] if message_id else "", tuple(references)),
         )
         attempts.append((sender, attempt))
     return attempts, rest

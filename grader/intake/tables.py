@@ -15,6 +15,8 @@ from grader.text import decode
 TABLE_MB = 20
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 30
+_CELL_START = r"(?:^|(?<=[,;\t\n]))"
+_FORMULA = r"""['" ]*[-=+@\uff1d\uff0b\uff0d\uff20]"""
 # Letters that Unicode does not split into a base and an accent.
 _PLAIN_LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "\u0131": "i", "æ": "ae", "œ": "oe", "þ": "th"}
@@ -87,6 +89,16 @@ class Table(Struct, kw_only=True):
         text = "".join(self.delimiter.join(row.raw) + row.ending for row in self.everything)
         return (self.bom + text).encode(self.encoding, "replace")
 
+    def guess(self) -> str:
+        """What to tell of a table that is not Unicode: no such file says what its letters are."""
+        cells = (cell for row in self.everything for cell in row.cells() if not cell.isascii())
+        if self.encoding.startswith("utf") or not (shown := list(islice(cells, 3))):
+            return ""
+        return (
+            f"{self.name} is not UTF-8, and was read as Western European text: "
+            f'{"; ".join(cell[:40] for cell in shown)}. If that is wrong, save it as "CSV UTF-8".'
+        )
+
     def error(self, row: Row, message: str) -> GraderError:
         return GraderError(f"{self.name}, line {row.line}: {message}")
 
@@ -96,6 +108,15 @@ def fold(text: str) -> str:
     plain = unicodedata.normalize("NFKD", text).casefold()
     plain = plain if plain.isascii() else plain.translate(_PLAIN_LETTERS)
     return "".join(filter(str.isalnum, plain))
+
+
+def guard_formulas(text: str) -> str:
+    """A quote keeps a spreadsheet from running text, even one that splits at another delimiter."""
+    return re.sub(rf"{_CELL_START}(?={_FORMULA})", "'", text)
+
+
+def unguard_formulas(text: str) -> str:
+    return re.sub(rf"{_CELL_START}'(?={_FORMULA})", "", text)
 
 
 def read_number(text: str) -> float | None:

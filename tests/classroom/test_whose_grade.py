@@ -48,7 +48,7 @@ def test_a_moodle_groups_number_is_nobodys(upload, right, out):
     files = {"Team Red_802_assignsubmission_file/double.py": right}
     assert upload(files, export)[0] == ["10.00", "", "10.00"]
     with zipfile.ZipFile(out / "feedback.zip") as archive:
-        assert [name.partition("_ass")[0] for name in archive.namelist()] == ["Ada_801", "Cy_803"]
+        assert [name.partition("_ass")[0] for name in archive.namelist()] == ["Team Red_802"]
 
     cells, summary = upload(files, export.replace("Group", "Other"))
     assert cells == ["", "", ""]

@@ -1,12 +1,13 @@
 import csv
 import io
+import re
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.errors import GraderError
-from grader.intake.tables import parse_table
+from grader.intake.tables import guard_formulas, parse_table, unguard_formulas
 
 CLEAN = 'name,id\r\n"Lind, Zoë",7\r\nBo,8\r\n'
 
@@ -55,3 +56,11 @@ def test_a_cell_that_is_set_reads_back_with_the_csv_module(cells, value):
 def test_bad_tables_name_the_cause(data, cause):
     with pytest.raises(GraderError, match=cause):
         parse(data)
+
+
+@given(st.text("=+@-,;\t\n'\" x", max_size=12))
+def test_guarded_text_is_no_formula_at_any_delimiter_and_reads_back(text):
+    guarded = guard_formulas(text)
+    pieces = re.split(r"[,;\t\n]", guarded)
+    assert not any(piece.lstrip('" ').startswith(tuple("=+@-")) for piece in pieces)
+    assert unguard_formulas(guarded) == text

@@ -1,7 +1,7 @@
 """Joins the roster to the LMS export, and says who gets the grade for a hand-in."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
@@ -43,9 +43,11 @@ class Recipients(Struct, kw_only=True):
 
 
 class Enrolment:
-    def __init__(self, roster: Roster | None, export: Roster | None) -> None:
+    def __init__(
+        self, roster: Roster | None, export: Roster | None, senders: Sequence[Sender]
+    ) -> None:
         people = roster or export
-        self._roster = RosterIndex(people) if people else None
+        self._roster = RosterIndex(people, senders) if people else None
         self._export = RosterIndex(export) if roster and export else None
         self._file = people.table.name if people else ""
         self._by_line: dict[int, Seat] = {}

@@ -1,6 +1,7 @@
 """Finds a hand-in's sender on a roster. A match stands only if all the evidence agrees."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -44,7 +45,7 @@ class _Clue(NamedTuple):
 
 
 class RosterIndex:
-    def __init__(self, roster: Roster) -> None:
+    def __init__(self, roster: Roster, senders: Iterable[Sender] = ()) -> None:
         self._roster = roster
         ids = [(id, person) for person in roster.people for id in person.ids]
         self._kinds = {id.kind for id, _ in ids}
@@ -58,6 +59,7 @@ class RosterIndex:
         self._by_name = _index(
             (form, person) for person in roster.people for form in name_forms(person.name)
         )
+        self._slug = self._assignment_slug(senders)
 
     def knows_numbers_of(self, platform: Platform) -> bool:
         """Then whoever has another number is someone else, even a namesake."""
@@ -79,6 +81,8 @@ class RosterIndex:
             match = self._agree([_Clue(sender.id, people), name])
             return match if blind else self._unless_renamed(match, sender.name)
         ids = list(self._id_clues(sender))
+        if self._slug and sender.id.startswith(self._slug) and not ids[0].people:
+            return self._agree([self._repository_clue(sender.id.removeprefix(self._slug)), name])
         if sender.platform == self._roster.platform == "Blackboard" and not ids[0].people:
             return self._agree([])
         match = self._agree([*ids, name])
@@ -101,6 +105,23 @@ class RosterIndex:
             return self._agree([])
         match = self._agree([*clues, _Clue(person.name, namesakes)])
         return self._unless_renamed(match, person.name)
+
+    def _assignment_slug(self, senders: Iterable[Sender]) -> str:
+        """A repository is `lab-2-LOGIN`. Only the class shows where a login with a dash starts."""
+        starts = Counter(
+            sender.id[: dash.end()]
+            for sender in senders
+            if sender.platform == "folder"
+            for dash in re.finditer("-", sender.id)
+            if self._with_id("repository", sender.id[dash.end() :])
+        )
+        return max(starts, key=lambda start: (starts[start], -len(start)), default="")
+
+    def _repository_clue(self, login: str) -> _Clue:
+        """GitHub adds `-1` to the name of a repository that is made a second time."""
+        if not self._with_id("repository", login):
+            login = re.sub(r"-\d$", "", login)
+        return _Clue(login, self._with_id("repository", login), f'by "{login}"')
 
     def _named(self, name: str) -> list[Person]:
         return self._by_name.get(fold(name), [])

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.classroom.roster.moodle_worksheet import (
     WorksheetTerms,
@@ -56,7 +57,9 @@ _GROUPS = (
     "gruppo",
     "groep",
 )
-_NO_GROUP = ("", "none", "nogroup", "na", "defaultgroup", "standardgruppe")
+_NO_GROUP = ("", "none", "nogroup", "na")
+# In Moodle's own worksheet this is a group like any other: its members share one hand-in.
+_DEFAULT_GROUP = ("defaultgroup", "standardgruppe")
 _HEADINGS = frozenset(map(fold, (*_FULL_NAMES, *_FIRST_NAMES, *_LAST_NAMES, *_IDS, "status")))
 _ADDRESS = re.compile(r"[^@\s]+@[^@\s]+\.[^@\s]+")
 
@@ -81,6 +84,8 @@ class Person(Struct, frozen=True, kw_only=True):
     due: datetime | None
     # Why the instructor should look before a grade goes into this row.
     cautions: tuple[str, ...]
+    # On a GitHub Classroom roster, what they call themselves there. It is evidence of nothing.
+    profile_name: str | None = None
 
     @property
     def address(self) -> str:
@@ -124,6 +129,8 @@ def _read_people(table: Table) -> Roster:
         ids = first | ids | first
         names, terms = names or [numbered + 1], WorksheetTerms(table)
         submitted = submitted_column(table) if submitted is None else submitted
+    no_group = _NO_GROUP if platform == "Moodle" else _NO_GROUP + _DEFAULT_GROUP
+    identifier = None if table.column("github username") is None else table.column("identifier")
     people = []
     for row in table.rows:
         name = " ".join(" ".join(row[column] for column in names).split())
@@ -134,11 +141,15 @@ def _read_people(table: Table) -> Roster:
             ids=tuple(dict.fromkeys(id for kind, cell in cells for id in _ids(kind, cell))),
             number=_number(row[numbered]),
             line=row.line,
-            group="" if fold(row[group]) in _NO_GROUP else row[group],
+            group="" if fold(row[group]) in no_group else row[group],
             handed_in=read_platform_time(row[submitted]),
             due=terms.due(row) if terms else None,
             cautions=terms.cautions(row) if terms else (),
         )
+        if identifier is not None and names == [table.column("name")]:
+            # The instructor typed the identifier, which may be a name, an address or a number.
+            is_name = re.search(r"[^\W\d],? +[^\W\d]|,", row[identifier])
+            person = replace(person, name=row[identifier] if is_name else "", profile_name=name)
         # Canvas puts rows such as "Points Possible" among its students.
         is_total = fold(name + "".join(cell for _, cell in cells)) in ("", "total", "average")
         if not is_total and (person.number or platform != "Canvas"):

@@ -73,7 +73,10 @@ class ClassList:
         self, senders: Sequence[Sender], roster: Roster | None, export: Roster | None
     ) -> None:
         self._senders = senders
-        self._enrolment = Enrolment(roster, export)
+        self._enrolment = Enrolment(roster, export, senders)
+        self._misread = [
+            doubt for people in (roster, export) if people and (doubt := people.table.guess())
+        ]
         self._settled: dict[str, str] | None = None
         self._students: list[Student] = []
         self.notices: list[str] = []
@@ -95,7 +98,7 @@ class ClassList:
             sender: self._place(sender, settled.get(sender_key(sender), ""))
             for sender in self._senders
         }
-        self.notices = enrolment.share_with_teams(recipients_of)
+        self.notices = self._misread + enrolment.share_with_teams(recipients_of)
         students = [
             student
             for sender, recipients in recipients_of.items()
@@ -153,7 +156,8 @@ def _key(*identity: str) -> str:
 
 
 def _roster_key(person: Person) -> str:
-    return _key("roster", person.id, person.name)
+    name = person.name if person.profile_name is None else person.profile_name
+    return _key("roster", person.id, name)
 
 
 def _student(key: str, label: str, recipients: Recipients, platform_id: str = "") -> Student:

@@ -18,6 +18,7 @@ _GRADE_HEADINGS = {
 }
 # Blackboard's heading ends with how the column is displayed, which is also how it is read back.
 _NOT_POINTS = re.compile(r"percentage|prozent|pourcentage|porcentaje|letter|text|complete", re.I)
+_SET_TO_POINTS = ", and not points. Set it to points in your LMS, and export again."
 _EXCUSED = ("ex", "exempt", "excused")
 
 
@@ -27,7 +28,7 @@ class Column(Struct, frozen=True, kw_only=True):
     title: str
     # None if the export does not say; scores then go in unscaled.
     out_of: float | None = None
-    # Why the platform would take points in this column for something else.
+    # Why points cannot safely go into this column, and what to do about it.
     objection: str = ""
 
 
@@ -53,10 +54,7 @@ def choose_column(export: Roster, stated: str, assignment_names: tuple[str, ...]
             fits = columns
     name = export.table.name
     if len(fits) == 1 and fits[0].objection:
-        raise GraderError(
-            f'"{fits[0].heading}" in {name} {fits[0].objection}, and not points. '
-            "Set it to points in your LMS, and export again."
-        )
+        raise GraderError(f'"{fits[0].heading}" in {name} {fits[0].objection}')
     if len(fits) == 1:
         return fits[0]
     if not columns:
@@ -73,7 +71,7 @@ def fill(export: Roster, column: Column, scores: Mapping[int, tuple[float, float
     table = deepcopy(export.table)
     comma = _uses_decimal_commas(table)
     # Full marks must not be rounded to more, or less, than the maximum.
-    places = max(2, len(f"{column.out_of or 0:g}".partition(".")[2]))
+    places = max(2, len(f"{column.out_of or 0:.12g}".partition(".")[2]))
     filled = replaced = excused = 0
     for row in table.rows:
         if row.line not in scores:
@@ -114,7 +112,8 @@ def _grade_columns(export: Roster) -> list[Column]:
         ]
     # Above its students, Canvas has a row of the points possible, in the user's language.
     above = [row for row in table.rows if not row[table.column("id")]]
-    decimal_mark = "," if _uses_decimal_commas(table) else "."
+    # Brightspace writes a maximum as a program would, whatever the user's language.
+    decimal_mark = "," if export.platform != "Brightspace" and _uses_decimal_commas(table) else "."
     columns = []
     for index, heading in enumerate(headings):
         found = re.fullmatch(_GRADE_HEADINGS[export.platform], heading, re.I | re.S)
@@ -124,23 +123,33 @@ def _grade_columns(export: Roster) -> list[Column]:
         if export.platform == "Canvas":
             amounts = [row[index] for row in above if row.line < export.people[0].line]
         else:
-            amounts = re.findall(r"\d[\d.,]*", about)[:1]
-        display = _NOT_POINTS.search(about) if export.platform == "Blackboard" else None
+            amounts = re.findall(r"\d(?:[\d.,]|\s(?=\d{3}))*", about)[:1]
         columns.append(
             Column(
                 index=index,
                 heading=heading,
                 title=found["title"],
                 out_of=next(filter(None, (_maximum(text, decimal_mark) for text in amounts)), None),
-                objection=f'is displayed as "{display[0]}"' if display else "",
+                objection=_blackboard_objection(about) if export.platform == "Blackboard" else "",
             )
         )
     return columns
 
 
 def _maximum(text: str, decimal_mark: str) -> float | None:
-    """`3.125` has decimals and `1,000` has none. No platform pads a third decimal with zero."""
-    return read_number(re.sub(rf"[.,](?=\d\d0\b)|(?!\{decimal_mark})[.,](?=\d{{3}}\b)", "", text))
+    """Any other mark before three digits parts the thousands."""
+    return read_number(re.sub(rf"(?<!^0)(?!\{decimal_mark})[.,\s](?=\d{{3}}\b)", "", text))
+
+
+def _blackboard_objection(about: str) -> str:
+    if display := _NOT_POINTS.search(about):
+        return f'is displayed as "{display[0]}"{_SET_TO_POINTS}'
+    if unclear := re.search(r"(?<![\d.,])[1-9]\d?\.\d\d0(?![\d.,])", about):
+        return (
+            f"may be out of {float(unclear[0]):g} or {unclear[0].replace('.', '')}. "
+            "Write the one that it is in that heading."
+        )
+    return ""
 
 
 def _moodle_columns(export: Roster) -> list[Column]:
@@ -148,7 +157,8 @@ def _moodle_columns(export: Roster) -> list[Column]:
     table = export.table
     if (scale := table.column("scale", "skala", "barème", "escala", "scala")) is not None:
         heading = table.header[scale - 1]
-        return [Column(index=scale - 1, heading=heading, title=heading, objection="takes a scale")]
+        objection = "takes a scale" + _SET_TO_POINTS
+        return [Column(index=scale - 1, heading=heading, title=heading, objection=objection)]
     lines = {person.line for person in export.people if person.number}
     rows = [row for row in table.rows if row.line in lines]
     constant = {

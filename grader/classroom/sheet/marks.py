@@ -14,7 +14,14 @@ from grader.classroom.gradebook.entry_history import CLASS_KEY
 from grader.classroom.gradebook.marker_entries import COLUMNS, MARK, objection, read_entries, tidy
 from grader.classroom.result_outline import AssignmentOutline
 from grader.errors import GraderError
-from grader.intake.tables import Row, fold, parse_table, read_number
+from grader.intake.tables import (
+    Row,
+    fold,
+    guard_formulas,
+    parse_table,
+    read_number,
+    unguard_formulas,
+)
 
 MARKS_FORMAT = 2
 FILE_NAME = "marks.csv"
@@ -25,7 +32,6 @@ _MARK_HEADING = re.compile(r"(?:mark:? +)?(.+?)(?: *\(out of ([\d.,]+)\))?", re.
 # The key of the row for everyone says which state of which gradebook the sheet was copied from.
 _STAMP = re.compile(r"format-(\d+)(?: (r[0-9a-f]*) (.+))?", re.I)
 _TEXTS = ("student", "reason", "comment", "roster_id")
-_FORMULA = r"'*\s*[-=+@\uff1d\uff0b\uff0d\uff20]"
 _ERRORS_SHOWN = 10
 
 
@@ -86,7 +92,7 @@ class MarksSheet:
         return row
 
     def name_row(self, row: MarksRow, label: str) -> None:
-        self._write(row.row, self._student, _guarded(label))
+        self._write(row.row, self._student, guard_formulas(label))
         self._write(row.row, self._key, row.key)
 
     def remove_row(self, row: MarksRow) -> None:
@@ -98,7 +104,7 @@ class MarksSheet:
             if text == row.cells.get(field, ""):
                 continue
             if field in _TEXTS:
-                text = _guarded(text)
+                text = guard_formulas(text)
             elif field != "due" and self._table.delimiter == ";":
                 text = text.replace(".", ",")
             self._write(row.row, column, text)
@@ -192,11 +198,11 @@ class MarksSheet:
         return columns
 
     def _read(self, row: Row, key: str) -> MarksRow:
-        read = MarksRow(row=row, student=_unguarded(row[self._student]), key=key, cells={})
+        read = MarksRow(row=row, student=unguard_formulas(row[self._student]), key=key, cells={})
         for field, column in self._columns.items():
             if column >= self._width:
                 continue
-            text = _unguarded(row[column]) if field in _TEXTS else row[column]
+            text = unguard_formulas(row[column]) if field in _TEXTS else row[column]
             try:
                 read.cells[field] = text and tidy(
                     field, text, self._assignment, for_class=key == CLASS_KEY
@@ -217,24 +223,12 @@ class MarksSheet:
             if row.key and lines.setdefault(row.key, row.row.line) != row.row.line:
                 self.complain(row, f"its key is also on line {lines[row.key]}.")
         texts = "".join(text for row in filled for text in row.cells.values())
-        if not self._table.encoding.startswith("utf") and not texts.isascii():
-            self.notices.append(
-                f"{FILE_NAME} is not UTF-8 and was read as Western European text. "
-                'If your comments look wrong, save it as "CSV UTF-8".'
-            )
+        if not texts.isascii() and (guess := self._table.guess()):
+            self.notices.append(guess)
 
 
 def _entered(row: MarksRow) -> dict[str, str]:
     return {field: text for field, text in row.cells.items() if text}
-
-
-def _guarded(text: str) -> str:
-    """The quote keeps a spreadsheet from running the text as a formula."""
-    return "'" * bool(re.match(_FORMULA, text)) + text
-
-
-def _unguarded(text: str) -> str:
-    return text[1:] if text.startswith("'") and re.match(_FORMULA, text) else text
 
 
 def _is_heading(cell: str) -> bool:

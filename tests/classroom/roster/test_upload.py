@@ -4,6 +4,7 @@ from grader.classroom.roster.people import parse_roster
 from grader.classroom.roster.upload import choose_column, fill
 from grader.errors import GraderError
 
+BRIGHTSPACE = "Username,Lab Points Grade <Numeric MaxPoints:%s>,End-of-Line Indicator"
 # `{}` is the one cell that may change. Ada scores 6.8 of 8.
 EXPORTS = {
     "Canvas": (
@@ -59,13 +60,14 @@ def test_one_cell_changes_and_no_other_byte(kind):
 @pytest.mark.parametrize(
     ("header", "row", "full_marks"),
     [
-        (
-            "Username,Lab Points Grade <Numeric MaxPoints:3.125>,End-of-Line Indicator",
-            "#a,{},#",
-            "3.125",
-        ),
+        (BRIGHTSPACE % "3.125", "#a,{},#", "3.125"),
         ("Username,Lab [Total Pts: 3.125 Score] |8", "a,{}", "3.125"),
-        ("Username,Lab [Total Pts: 1.000 Score] |8", "a,{}", "1000.00"),
+        ("Username,Lab [Total Pts: 1\xa0000 Score] |8", "a,{}", "1000.00"),
+        (BRIGHTSPACE % "1.250", "#a,{},#", "1.25"),
+        (BRIGHTSPACE % "10.000", "#a,{},#", "10.00"),
+        (BRIGHTSPACE % "16.66666667", "#a,{},#", "16.66666667"),
+        (BRIGHTSPACE.replace(",", ";") % "1.250", "#a;{};#", "1,25"),
+        ("Student;ID;SIS Login ID;Lab (8)\nPoints Possible;;;1\u202f000,00", "A;1;a;{}", "1000,00"),
         ('Student,ID,SIS Login ID,Lab (8)\nPoints Possible,,,"1,000.00"', "A,1,a,{}", "1000.00"),
     ],
 )
@@ -85,6 +87,12 @@ def test_full_marks_are_the_columns_maximum(header, row, full_marks):
 def test_a_column_that_takes_no_points_is_refused(text):
     with pytest.raises(GraderError, match="and not points"):
         choose_column(parse_roster("export.csv", text.encode()), "", ())
+
+
+def test_a_maximum_that_reads_two_ways_is_never_guessed():
+    export = parse_roster("export.csv", b"Username,Lab [Total Pts: 1.250 Score] |8\nada,\n")
+    with pytest.raises(GraderError, match=r"may be out of 1\.25 or 1250"):
+        choose_column(export, "", ())
 
 
 def canvas(columns, cells):
