@@ -74,7 +74,9 @@ class Table(Struct, kw_only=True):
         all_quoted = all(cell.startswith('"') for cell in row.raw if cell) and len(row.raw) > 1
         was_quoted = row.raw[column].startswith('"')
         quote = was_quoted or (all_quoted and self.header.raw[-1].startswith('"'))
-        if quote or any(char in text for char in f'{self.delimiter}"\r\n'):
+        # LibreOffice offers to split at commas, semicolons and tabs, all at once.
+        splits = self.delimiter + ",;\t" * (read_number(text) is None)
+        if quote or any(char in text for char in f'{splits}"\r\n'):
             text = '"' + text.replace('"', '""') + '"'
         row.raw[column] = text
 

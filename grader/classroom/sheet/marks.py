@@ -26,6 +26,8 @@ from grader.intake.tables import (
 MARKS_FORMAT = 2
 FILE_NAME = "marks.csv"
 EVERYONE = "(everyone)"
+# Starts a cell whose value is to stand, whatever has been entered elsewhere.
+INSIST = "mine:"
 
 _HEADINGS = frozenset(map(fold, ("student", *COLUMNS, "key")))
 _MARK_HEADING = re.compile(r"(?:mark:? +)?(.+?)(?: *\(out of ([\d.,]+)\))?", re.I)
@@ -41,6 +43,7 @@ class MarksRow(Struct, kw_only=True):
     key: str
     # By field, blank ones too. A column that the sheet lacked, or a faulty cell, has none.
     cells: dict[str, str]
+    insisted: set[str] = set()
 
     @property
     def is_blank(self) -> bool:
@@ -101,10 +104,10 @@ class MarksSheet:
     def show(self, row: MarksRow, fields: Mapping[str, str]) -> None:
         for field, column in self._columns.items():
             text = fields.get(field, "")
-            if text == row.cells.get(field, ""):
+            if text == row.cells.get(field, "") and field not in row.insisted:
                 continue
             if field in _TEXTS:
-                text = guard_formulas(text)
+                text = "'" * _needs_quote(field, text) + guard_formulas(text)
             elif field != "due" and self._table.delimiter == ";":
                 text = text.replace(".", ",")
             self._write(row.row, column, text)
@@ -202,7 +205,12 @@ class MarksSheet:
         for field, column in self._columns.items():
             if column >= self._width:
                 continue
-            text = unguard_formulas(row[column]) if field in _TEXTS else row[column]
+            text = row[column]
+            if text.lower().startswith(INSIST):
+                read.insisted.add(field)
+                text = text[len(INSIST) :].strip()
+            if field in _TEXTS:
+                text = unguard_formulas(text.removeprefix("'" * _needs_quote(field, text)))
             try:
                 read.cells[field] = text and tidy(
                     field, text, self._assignment, for_class=key == CLASS_KEY
@@ -229,6 +237,12 @@ class MarksSheet:
 
 def _entered(row: MarksRow) -> dict[str, str]:
     return {field: text for field, text in row.cells.items() if text}
+
+
+def _needs_quote(field: str, text: str) -> bool:
+    """A spreadsheet would save the comment 1/2 as a date, and we would take `mine:` off one."""
+    pattern = rf"'*(?:{INSIST}.*|\d\S*|true|false)"
+    return field in ("comment", "reason") and bool(re.fullmatch(pattern, text, re.I | re.S))
 
 
 def _is_heading(cell: str) -> bool:

@@ -1,8 +1,9 @@
 """Decides which cells of marks.csv are news, and whose they are.
 
-A sheet names the revision that it was copied from. A cell changes the gradebook only if it holds a
-value that the entry has not had since then. So an old copy, saved over a newer one, adds its own
-marks and takes away nobody else's.
+This is a three-way merge. A sheet names the revision that it was copied from. A spreadsheet that
+holds it open saves that same name again and again, so the last save of each copy is remembered too.
+A cell is news if it differs from what its copy last held. If the entry has changed elsewhere as
+well, the marker must choose.
 """
 
 from collections import defaultdict
@@ -12,7 +13,7 @@ from msgspec import Struct
 
 from grader.classroom.gradebook.entry_history import EntryHistory
 from grader.classroom.roster.personal_names import name_forms, plain_id
-from grader.classroom.sheet.marks import FILE_NAME, MarksRow, MarksSheet
+from grader.classroom.sheet.marks import FILE_NAME, INSIST, MarksRow, MarksSheet
 from grader.intake.tables import fold, read_number
 
 
@@ -26,7 +27,39 @@ class SheetName(Struct, frozen=True):
     names: tuple[str, ...]
 
 
+class SheetSave(Struct):
+    """One copy of the sheet, as it was last saved."""
+
+    revision: str
+    # The cells that differ from that revision, by `_Cell.id`.
+    typed: dict[str, str]
+
+
+class _Cell(Struct, frozen=True):
+    key: str
+    field: str
+    row: MarksRow
+    text: str
+    # The entry at the sheet's revision, and today.
+    base: str
+    now: str
+
+    @property
+    def id(self) -> str:
+        return f"{self.key} {self.field}"
+
+    @property
+    def insists(self) -> bool:
+        return self.field in self.row.insisted
+
+    @property
+    def typed(self) -> str:
+        return INSIST * self.insists + self.text
+
+
 class SheetNews(Struct):
+    # Of every copy, this one included.
+    saves: list[SheetSave]
     values: dict[tuple[str, str], str] = {}
     # Each a key and what to say of it.
     kept: list[tuple[str, str]] = []
@@ -83,44 +116,96 @@ def _as_saved(text: str) -> str:
 
 
 def find_news(
-    sheet: MarksSheet, rows: Mapping[str, list[MarksRow]], history: EntryHistory, revision: str
+    sheet: MarksSheet,
+    rows: Mapping[str, list[MarksRow]],
+    history: EntryHistory,
+    revision: str,
+    saves: Sequence[SheetSave] = (),
 ) -> SheetNews:
-    """`revision` is the one that the sheet was copied from."""
-    news = SheetNews()
-    for key, own in rows.items():
-        if not history.fields(key) and all(row.is_blank for row in own):
-            continue
-        for field in sheet.fields:
-            had = history.values_since(revision, key, field)
-            now = had[-1]
-            cells = list(_cells(own, field))
-            seen = {*had, *map(_as_saved, had)}
-            fresh = {text: row for text, row in cells if text not in seen}
-            if len(fresh) > 1:
-                first, second, *_ = fresh.values()
-                line = first.row.line
-                sheet.complain(
-                    second, f"line {line} is for the same student, and differs under {field}."
-                )
-            elif fresh:
-                [text] = fresh
-                news.values[key, field] = text
-                if now and (not text or len(had) > 1):
-                    fate = f'replaced by "{text}"' if text else "cleared"
-                    news.replaced.append((key, f"{_entry(history, key, field)} was {fate}"))
-            elif now and not any(text in (now, _as_saved(now)) for text, _ in cells):
-                news.kept.append((key, _entry(history, key, field)))
-    for key in history.by_key.keys() - rows.keys():
-        fields = (field for field in sheet.fields if history.value(key, field))
-        news.kept += [(key, _entry(history, key, field)) for field in fields]
+    """`revision` is the one that the sheet was copied from. A conflict is complained of."""
+    cells = list(_cells(sheet, rows, history, revision))
+    siblings = [save for save in saves if save.revision == revision]
+    parent = _earlier_save(cells, siblings)
+    last = parent.typed if parent else {}
+    in_doubt = set() if parent else _perhaps_put_back(cells, siblings)
+    typed = {cell.id: cell.typed for cell in cells if cell.typed != cell.base or cell.id in last}
+    news = SheetNews([save for save in saves if save is not parent])
+    news.saves += [SheetSave(revision, last | typed)] if typed else []
+    for cell in (cell for cell in cells if cell.text != cell.now):
+        held = last.get(cell.id, cell.base)
+        before = held.removeprefix(INSIST)
+        is_edited = cell.typed not in (held, before)
+        # A blank that was always blank may as well be another copy's, which never had the entry.
+        is_sure = cell.insists or (cell.now == before and bool(cell.text or cell.base))
+        entry = _entry(history, cell.key, cell.field) if cell.now else ""
+        if is_edited and is_sure:
+            news.values[cell.key, cell.field] = cell.text
+            if entry and (not cell.text or cell.now != cell.base):
+                fate = f'replaced by "{cell.text}"' if cell.text else "cleared"
+                news.replaced.append((cell.key, f"{entry} was {fate}"))
+        elif is_edited or cell.id in in_doubt:
+            sheet.complain(cell.row, _conflict(cell, history))
+        elif entry:
+            news.kept.append((cell.key, entry))
+    shown = {(cell.key, cell.field) for cell in cells}
+    news.kept += [
+        (key, _entry(history, key, field))
+        for key, fields in history.by_key.items()
+        for field in sheet.fields
+        if field in fields and (key, field) not in shown
+    ]
     return news
 
 
-def _cells(rows: list[MarksRow], field: str) -> Iterator[tuple[str, MarksRow]]:
-    """A blank counts only in the one row that a key has: a second row may be an empty copy."""
-    for row in rows:
-        if field in row.cells and (row.cells[field] or (len(rows) == 1 and row.key)):
-            yield row.cells[field], row
+def _cells(
+    sheet: MarksSheet, rows: Mapping[str, list[MarksRow]], history: EntryHistory, revision: str
+) -> Iterator[_Cell]:
+    """One for each entry, though a student may have several rows."""
+    for key, own in rows.items():
+        if key not in history.by_key and all(row.is_blank for row in own):
+            continue
+        for field in sheet.fields:
+            had = history.values_since(revision, key, field)
+            restored = {_as_saved(value): value for value in had} | {value: value for value in had}
+            # A blank counts only in the one row that a key has: a second may be an empty copy.
+            found = {
+                restored.get(text, text): row
+                for row in own
+                if (text := row.cells.get(field)) or (text == "" and len(own) == 1 and row.key)
+            }
+            fresh = [text for text in found if text not in (had[0], had[-1])]
+            if len(fresh) > 1:
+                line = found[fresh[0]].row.line
+                message = f"line {line} is for the same student, and differs under {field}."
+                sheet.complain(found[fresh[1]], message)
+            elif found:
+                text = fresh[0] if fresh else had[-1] if had[-1] in found else had[0]
+                yield _Cell(key, field, found[text], text, had[0], had[-1])
+
+
+def _earlier_save(cells: Sequence[_Cell], siblings: Sequence[SheetSave]) -> SheetSave | None:
+    """The nearest, unless it takes fewer edits to make these cells from a fresh copy."""
+
+    def edits_from(typed: Mapping[str, str]) -> int:
+        return sum(cell.typed != typed.get(cell.id, cell.base) for cell in cells)
+
+    nearest = min(siblings, key=lambda save: edits_from(save.typed), default=None)
+    return nearest if nearest and edits_from(nearest.typed) <= max(1, edits_from({})) else None
+
+
+def _perhaps_put_back(cells: Sequence[_Cell], siblings: Sequence[SheetSave]) -> set[str]:
+    """Only a mark that this sheet lacks shows that a save was another copy's, and not its own."""
+    blank = {cell.id for cell in cells if not cell.text}
+    return {id for save in siblings if blank.isdisjoint(save.typed) for id in save.typed}
+
+
+def _conflict(cell: _Cell, history: EntryHistory) -> str:
+    change = history.last_change(cell.key, cell.field)
+    return (
+        f'{cell.row.student} has "{cell.text}" under {cell.field}, but the gradebook has '
+        f'"{cell.now}" ({change.who}, {change.time[:16]}). Write that in the cell to keep it, '
+        f'or start the cell with "{INSIST}" to replace it.'
+    )
 
 
 def _entry(history: EntryHistory, key: str, field: str) -> str:

@@ -11,7 +11,13 @@ from grader.classroom.gradebook.entry_history import CLASS_KEY, user_name
 from grader.classroom.result_outline import AssignmentOutline
 from grader.classroom.roster.students import ClassList, Student
 from grader.classroom.sheet.marks import EVERYONE, FILE_NAME, MarksRow, MarksSheet
-from grader.classroom.sheet.sheet_merge import SheetName, describe_news, find_news, sort_rows
+from grader.classroom.sheet.sheet_merge import (
+    SheetName,
+    SheetSave,
+    describe_news,
+    find_news,
+    sort_rows,
+)
 from grader.errors import GraderError
 from grader.files import write_file
 from grader.intake.tables import fold, read_table_file
@@ -19,6 +25,7 @@ from grader.text import decode
 
 # Settings: the sheet and the revision as of the last merge, and the names that each key has had.
 _LAST_SHEET, _MERGED, _NAMES = "marks", "revision of the sheet", "names in the sheet"
+_SAVES = "saves of the sheet"
 # The revision for which a sheet of format 1 stands, as it names none itself.
 _MIGRATED = "revision of format 1"
 _GROUP = " (group)"
@@ -53,9 +60,11 @@ def sync_sheet(book: Gradebook, assignment: AssignmentOutline, enrolled: ClassLi
     edited = on_disk != book.setting(_LAST_SHEET)
     with book.transaction():
         base = book.text(_MIGRATED) if sheet.format == 1 else sheet.revision
-        news = find_news(sheet, rows, book.history(), base)
+        saves = json.decode(book.setting(_SAVES) or b"[]", type=list[SheetSave])
+        news = find_news(sheet, rows, book.history(), base, saves)
         sheet.raise_complaints()
         book.enter(news.values, f"{user_name()}, in {FILE_NAME}")
+        book.keep({_SAVES: json.encode(news.saves)})
     history = book.history()
     owners = _owners(enrolled.students(history))
     notices += _unused(sheet, rows, owners, history.by_key, names)

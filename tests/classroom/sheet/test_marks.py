@@ -24,7 +24,9 @@ def test_a_sheet_from_a_german_excel(sheet):
     assert (row.student, row.cells) == ("Zoë", {"mark:style": "1.5", "comment": "a\nb"})
 
 
-@pytest.mark.parametrize("comment", ["=1+1", "- tidy", "'=x", 'a;"b"\nc', "好 ✓", "'tis"])
+@pytest.mark.parametrize(
+    "comment", ["=1+1", "- tidy", "'=x", 'a;"b"\nc', "好 ✓", "'tis", "x;=1+1;", "Mine: x"]
+)
 def test_what_is_shown_in_a_cell_reads_back_and_is_no_formula(sheet, comment):
     marks = sheet("student;style;comment\nZoë;;", "cp1252")
     marks.show(marks.rows[0], {"comment": comment, "mark:style": "0.5"})

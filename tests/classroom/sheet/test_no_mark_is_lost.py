@@ -66,11 +66,40 @@ def test_copies_saved_over_each_other_lose_nothing(source, run, enter, out, styl
 
     sheet.write_bytes(copy)
     enter({"ada": {STYLE: "0.5"}})
+    with pytest.raises(GraderError, match=r'ada has "0.5" under mark:style, but .* has "2"'):
+        run(source)
+    enter({"ada": {STYLE: "mine: 0,5"}, "cy": {STYLE: "1.5"}})
     assert 'was replaced by "0.5"' in run(source)
+    assert "mine" not in sheet.read_text("cp1252")
     with connect(out) as book:
         ada = [one for one in book.history().changes if one.new in ("2", "0.5")]
     assert [(one.old, one.new) for one in ada] == [("", "2"), ("2", "0.5")]
     assert all(one.who.endswith("in marks.csv") and one.time for one in ada)
+
+
+@pytest.mark.parametrize("opened_with", ["", "1"])
+def test_the_last_value_saved_in_an_open_sheet_stands(opened_with, source, run, enter, out, styles):
+    enter({"ada": {STYLE: opened_with}})
+    run(source)
+    held_open = (out / "marks.csv").read_bytes()
+    for mark in ("1", "2", "1"):
+        (out / "marks.csv").write_bytes(held_open)
+        enter({"ada": {STYLE: mark}})
+        run(source)
+        assert styles()[0] == mark
+
+
+def test_a_mark_that_is_moved_to_another_row_of_an_open_sheet(source, run, enter, out, styles):
+    held_open = (out / "marks.csv").read_bytes()
+    enter({"ada": {STYLE: "2"}, "cy": {STYLE: "1"}})
+    run(source)
+    (out / "marks.csv").write_bytes(held_open)
+    enter({"bo": {STYLE: "2"}, "cy": {STYLE: "1"}})
+    with pytest.raises(GraderError, match='ada has "" under mark:style'):
+        run(source)
+    enter({"ada": {STYLE: "mine:"}})
+    run(source)
+    assert styles() == ["", "2", "1"]
 
 
 def test_rows_and_columns_that_go_missing_come_back(source, run, enter, out, styles):
@@ -157,10 +186,10 @@ def test_a_sheet_of_format_1_is_merged_against_what_its_gradebook_knew(old, run,
     sheet.write_bytes(b"".join(line for line in lines if not line.startswith(b"di;")))
     assert "was kept" in run(old)
     assert b"format-2" in sheet.read_bytes()
-    sheet.write_bytes(released)
+    sheet.write_bytes(released.replace(b"cy;0;", b"cy;0.5;"))
     run(old)
     rows = read_csv(out / "grades.csv")
-    assert (rows["cy"]["style"], rows["di"]["score"], rows["ada"]["score"]) == ("1", "6", "9.5")
+    assert (rows["cy"]["style"], rows["di"]["score"], rows["ada"]["score"]) == ("0.5", "6", "9.5")
 
 
 def test_a_sheet_of_format_1_is_refused_for_another_assignment(old, run, out, spec, tmp_path):
