@@ -13,6 +13,7 @@ from grader.classroom.last_run import LastRun
 from grader.classroom.result_outline import RubricLine, mistake_id
 from grader.classroom.roster.students import ClassList, Student
 from grader.classroom.roster.upload import Upload, fill
+from grader.classroom.same_mistakes import later_match_notices
 from grader.classroom.standings import Standing, judge_standing
 from grader.results import Fault
 from grader.text import listed
@@ -140,7 +141,12 @@ def assemble_class(
         standings=standings,
         # A move that a regrade caused must not drown among those that new marks caused.
         moves=sorted(moves, key=lambda move: move.before.max_score != move.now.max_score),
-        notices=[*run.notices, *enrolled.notices, *_notices(standings, everyone)],
+        notices=[
+            *run.notices,
+            *enrolled.notices,
+            *_notices(standings, everyone),
+            *later_match_notices(standings, everyone, book),
+        ],
     )
 
 

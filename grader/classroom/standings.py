@@ -11,6 +11,7 @@ from grader.classroom.gradebook.entry_history import EntryHistory
 from grader.classroom.gradebook.marker_entries import (
     MarkerEntries,
     ReusableComment,
+    hand_in_id,
     objection,
     read_entries,
 )
@@ -36,6 +37,8 @@ class PlacedComment(Struct, frozen=True, kw_only=True):
     code: str
     text: str
     points: float
+    # Whether the student has handed in again since, so that the line may be gone.
+    earlier: bool
 
 
 class Standing(Struct, frozen=True, kw_only=True):
@@ -76,6 +79,10 @@ class Standing(Struct, frozen=True, kw_only=True):
         return bool(self.outline and self.outline.graded_files)
 
     @property
+    def hand_in(self) -> str:
+        return hand_in_id(self.student.work_key, self.record.work)
+
+    @property
     def acceptable(self) -> bool:
         return bool(self.acceptance)
 
@@ -109,7 +116,8 @@ def judge_standing(
     handed_in = work.time or (listed.handed_in if listed and received else None)
     granted = listed.due if listed else None
     lateness = judge_lateness(handed_in, work.marked_late, own, everyone, granted)
-    line_comments = tuple(_placed(own, everyone))
+    hand_in = hand_in_id(student.work_key, received.files_digest if received else "")
+    line_comments = tuple(_placed(own, everyone, hand_in))
 
     score: float | None = None
     max_score, adjustment, deduction = sum(assignment.automatic.values()), 0.0, 0.0
@@ -117,7 +125,7 @@ def judge_standing(
     given_back: dict[str, str] = {}
     pending = []
     if result:
-        given_back = _given_back(result, own, everyone)
+        given_back = _given_back(result, own)
         earned = result.earned | {rule: assignment.automatic[rule] for rule in given_back}
         score = result.score + sum(earned[rule] - result.earned[rule] for rule in given_back)
         max_score = result.max_score
@@ -137,6 +145,10 @@ def judge_standing(
     status, attention = _diagnose(received, assignment)
     # What keeps the score out of the upload.
     questions = _questions(result, student)
+    if any(comment.earlier and comment.points for comment in line_comments):
+        questions.append(
+            "A comment with points is on an earlier version, and counts until it is removed."
+        )
     acceptance = _digest(received.files_digest, *questions) if received else ""
     if own.accepted == acceptance:
         questions = []
@@ -185,7 +197,7 @@ def judge_standing(
     )
 
 
-def _placed(own: MarkerEntries, everyone: MarkerEntries) -> Iterator[PlacedComment]:
+def _placed(own: MarkerEntries, everyone: MarkerEntries, hand_in: str) -> Iterator[PlacedComment]:
     for id, comment in own.line_comments.items():
         said = everyone.reusable.get(comment.reusable, ReusableComment(comment.text))
         if said.text:
@@ -196,20 +208,12 @@ def _placed(own: MarkerEntries, everyone: MarkerEntries) -> Iterator[PlacedComme
                 code=comment.code,
                 text=said.text,
                 points=said.points,
+                earlier=comment.hand_in != hand_in,
             )
 
 
-def _given_back(
-    result: ResultOutline, own: MarkerEntries, everyone: MarkerEntries
-) -> dict[str, str]:
-    """A mistake that the class is forgiven returns a rule only if it has no other against it."""
-    forgiven = everyone.forgiven
-    reasons = {
-        rule: " ".join(dict.fromkeys(forgiven[id] for id in mistakes))
-        for rule, mistakes in result.mistakes.items()
-        if mistakes and all(id in forgiven for id in mistakes)
-    }
-    return reasons | {
+def _given_back(result: ResultOutline, own: MarkerEntries) -> dict[str, str]:
+    return {
         rule: reason
         for rule, reason in own.given_back.items()
         if rule in result.mistakes or rule in result.unseen

@@ -83,4 +83,5 @@ def _said(comment: PlacedComment) -> str:
 
 
 def _with_place(comment: PlacedComment) -> str:
-    return f"{comment.file}, line {comment.line}: {comment.code}\n  {_said(comment)}"
+    place = "in an earlier version" if comment.earlier else f"line {comment.line}"
+    return f"{comment.file}, {place}: {comment.code}\n  {_said(comment)}"
