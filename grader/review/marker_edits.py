@@ -1,12 +1,12 @@
 """What a marker does in the browser, as changes to the gradebook.
 
-A page says what it showed for each entry that it changes. If the entry is now something else,
-another marker got there first, and nothing is saved until this one has been told.
+A page says which hand-in it showed, and what it showed for each entry that it changes. If either is
+now something else, nothing is saved until the marker has seen that and chosen.
 """
 
 import re
 import secrets
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from msgspec import Struct, json
 from msgspec.structs import replace
@@ -14,7 +14,10 @@ from msgspec.structs import replace
 from grader.classroom.gradebook.entry_history import CLASS_KEY, EntryHistory
 from grader.classroom.gradebook.marker_entries import (
     ACCEPTED,
+    ALIKE,
+    ALIKE_NOTE,
     COLUMNS,
+    COMPARED,
     GIVEN_BACK,
     LINE_COMMENT,
     MARK,
@@ -31,6 +34,7 @@ from grader.classroom.standings import Standing, entered_for
 from grader.errors import GraderError
 from grader.intake.tables import read_number
 from grader.reports.classroom.source_listing import source_lines
+from grader.text import counted
 
 Values = dict[tuple[str, str], str]
 
@@ -45,6 +49,14 @@ class Overtaken(GraderError):
         self.field, self.value = field, value
 
 
+class HandedInAgain(GraderError):
+    def __init__(self, standing: Standing) -> None:
+        super().__init__(
+            f"{standing.student.name} has handed in again, and the page now shows the new work."
+        )
+        self.hand_in = standing.hand_in
+
+
 class FieldEdit(Struct):
     was: str
     now: str
@@ -54,26 +66,40 @@ class EntriesEdit(Struct):
     # A student's, or `CLASS_KEY`.
     key: str
     fields: dict[str, FieldEdit]
+    hand_in: str = ""
 
 
 class CommentEdit(Struct, kw_only=True):
-    """Adds a comment to a line, unless `field` names one to reword."""
+    """Adds a comment to a line, unless `field` names one to change. With no `line`, it stays."""
 
     key: str
+    hand_in: str = ""
     file: str = ""
     line: str = ""
     text: str = ""
     points: str = ""
     keep: bool = False
-    # The reusable comment to add, in place of a text.
-    reusable: str = ""
     field: str = ""
     was: str = ""
 
 
+class GiveBack(Struct, kw_only=True):
+    rule: str
+    reason: str
+    # The hand-ins that get the rule back, and all those from which the marker picked them.
+    ticked: list[str]
+    compared: list[str] = []
+
+
+class Undo(Struct):
+    step: str
+    # Whose changes in that step to undo.
+    keys: list[str]
+
+
 def edit_entries(graded: GradedClass, edit: EntriesEdit) -> Values:
     history, assignment = graded.book.history(), graded.run.assignment
-    student = None if edit.key == CLASS_KEY else find_standing(graded, edit.key).student
+    student = None if edit.key == CLASS_KEY else _as_shown(graded, edit.key, edit.hand_in).student
     values: Values = {}
     for field, change in edit.fields.items():
         if not _is_offered(field, change.now, graded):
@@ -90,40 +116,56 @@ def edit_entries(graded: GradedClass, edit: EntriesEdit) -> Values:
 
 def edit_comment(graded: GradedClass, edit: CommentEdit) -> Values:
     history, text = graded.book.history(), edit.text.strip()
-    if not (text or edit.reusable):
+    if not text:
         raise GraderError("The comment has no words.")
-    points = _points(edit.points, graded.run.assignment.total())
-    reusable = json.encode(ReusableComment(text, points)).decode()
+    said = ReusableComment(text, _points(edit.points, graded.run.assignment.total()))
     if edit.field.startswith(REUSABLE):
-        _check_unchanged(history, CLASS_KEY, edit.field, edit.was, reusable)
-        return {(CLASS_KEY, edit.field): reusable}
-    standing = find_standing(graded, edit.key)
-    values: Values = {}
-    if edit.field:
-        comment = standing.entries.line_comments.get(edit.field.removeprefix(LINE_COMMENT))
-        if comment is None:
-            raise GraderError("That comment has been removed meanwhile.")
-    else:
+        _check_unchanged(history, CLASS_KEY, edit.field, edit.was, json.encode(said).decode())
+        return {(CLASS_KEY, edit.field): json.encode(said).decode()}
+    standing = _as_shown(graded, edit.key, edit.hand_in)
+    id = edit.field.removeprefix(LINE_COMMENT) or secrets.token_hex(4)
+    comment = standing.entries.line_comments.get(id)
+    if comment is None or edit.line.strip():
         comment = _new_comment(graded, standing, edit)
-    if edit.reusable and edit.reusable not in graded.everyone.reusable:
-        raise GraderError("That reusable comment has been removed meanwhile.")
-    if edit.reusable or edit.keep or points:
-        comment = replace(comment, text="", reusable=edit.reusable or secrets.token_hex(4))
-        values = {} if edit.reusable else {(CLASS_KEY, REUSABLE + comment.reusable): reusable}
+    values: Values = {}
+    if edit.keep or said.points:
+        # By its words and points, so that the student gets just what the marker's page showed.
+        kept = (id for id, other in graded.everyone.reusable.items() if other == said)
+        comment = replace(comment, text="", reusable=next(kept, secrets.token_hex(4)))
+        values[CLASS_KEY, REUSABLE + comment.reusable] = json.encode(said).decode()
     else:
-        comment = replace(comment, text=text)
-    field, encoded = (
-        edit.field or LINE_COMMENT + secrets.token_hex(4),
-        json.encode(comment).decode(),
-    )
+        comment = replace(comment, text=text, reusable="")
+    field, encoded = LINE_COMMENT + id, json.encode(comment).decode()
     holders = (key for key in _keys(standing.student) if history.value(key, field))
     key = next(holders, standing.student.work_key)
-    _check_unchanged(history, key, field, edit.was, encoded)
+    _check_unchanged(history, key, field, edit.was, encoded, graded.everyone.reusable)
     return values | {(key, field): encoded}
 
 
-def undo_step(history: EntryHistory, step: str) -> Values:
-    changes = [change for change in history.changes if change.step == step]
+def give_back(graded: GradedClass, edit: GiveBack) -> Values:
+    field = GIVEN_BACK + edit.rule
+    reason = tidy(field, edit.reason, graded.run.assignment, for_class=False)
+    if edit.rule not in graded.run.assignment.automatic:
+        raise GraderError(f"There is no rule {edit.rule}. Load the page again.")
+    if edit.ticked and not reason:
+        raise GraderError("Write a reason for giving it back, which the student will read.")
+    if reason and not edit.ticked:
+        raise GraderError("Tick who gets it back, or empty the reason to give it to nobody.")
+    by_hand_in = {standing.hand_in: standing for standing in graded.standings}
+    values = {(CLASS_KEY, f"{COMPARED}{secrets.token_hex(4)} {edit.rule}"): " ".join(edit.compared)}
+    for hand_in in edit.ticked:
+        if (standing := by_hand_in.get(hand_in)) is None:
+            raise GraderError("Newer work has come in than this page shows. Load the page again.")
+        if (given := standing.entries.given_back.get(edit.rule, reason)) != reason:
+            raise GraderError(f'{standing.student.name} has had it back meanwhile: "{given}"')
+        values[standing.student.work_key, field] = reason
+    return values
+
+
+def undo_step(history: EntryHistory, undo: Undo) -> Values:
+    changes = [
+        change for change in history.changes if change.step == undo.step and change.key in undo.keys
+    ]
     if not changes:
         raise GraderError("There is no such change.")
     for change in changes:
@@ -132,7 +174,21 @@ def undo_step(history: EntryHistory, step: str) -> Values:
             raise GraderError(
                 f"{later.who} changed this again at {later.time[:16]}. Undo that change first."
             )
-    return {(change.key, change.field): change.old for change in changes}
+    values = {(change.key, change.field): change.old for change in changes}
+    # A reusable comment stays for those who have been given it since it was written.
+    in_use = _reusable_in_use(history, values)
+    if values := {entry: old for entry, old in values.items() if old or entry[1] not in in_use}:
+        return values
+    raise GraderError("Students still have this comment. The first page can remove it from all.")
+
+
+def _reusable_in_use(history: EntryHistory, but: Collection[tuple[str, str]]) -> set[str]:
+    return {
+        REUSABLE + json.decode(text, type=LineComment).reusable
+        for key, fields in history.by_key.items()
+        for field, text in fields.items()
+        if field.startswith(LINE_COMMENT) and (key, field) not in but
+    }
 
 
 def check_together(graded: GradedClass, values: Mapping[tuple[str, str], str]) -> None:
@@ -168,13 +224,21 @@ def shown_entries(graded: GradedClass, key: str) -> dict[str, str]:
     return entered_for(find_standing(graded, key).student, history)
 
 
+def _as_shown(graded: GradedClass, key: str, hand_in: str) -> Standing:
+    standing = find_standing(graded, key)
+    if standing.hand_in != hand_in:
+        raise HandedInAgain(standing)
+    return standing
+
+
 def _is_offered(field: str, text: str, graded: GradedClass) -> bool:
     if field.startswith(MARK):
         return field.removeprefix(MARK) in graded.run.assignment.manual
-    # Comments are written through `edit_comment`, and only removed here.
-    if field.startswith((LINE_COMMENT, REUSABLE)):
+    # These are written through edits of their own, and only removed here.
+    if field.startswith((LINE_COMMENT, REUSABLE, GIVEN_BACK)):
         return not text
-    return field in (*COLUMNS, ACCEPTED) or bool(re.fullmatch(rf"{GIVEN_BACK}\S.*", field))
+    is_pair = re.fullmatch(rf"(?:{ALIKE}|{ALIKE_NOTE})\S+ \S+", field)
+    return field in (*COLUMNS, ACCEPTED) or bool(is_pair)
 
 
 def _keys(student: Student | None) -> list[str]:
@@ -193,14 +257,21 @@ def _filed(student: Student, holders: list[str], field: str, text: str) -> Value
     return {(other, field): "" for other in own} | {(key, field): text}
 
 
-def _check_unchanged(history: EntryHistory, key: str, field: str, was: str, wanted: str) -> None:
+def _check_unchanged(
+    history: EntryHistory,
+    key: str,
+    field: str,
+    was: str,
+    wanted: str,
+    reusable: Mapping[str, ReusableComment] = {},
+) -> None:
     now = history.value(key, field)
     if now in (was, wanted):
         return
     # A cleared entry may have stood under another of the student's keys.
     who = history.last_change(key, field).who if now else "Someone"
-    deed = f'entered "{entry_in_words(field, now)}" here' if now else "cleared this"
-    raise Overtaken(f"{who} {deed} meanwhile. Save again to replace that.", field, now)
+    deed = f'entered "{entry_in_words(field, now, reusable)}" here' if now else "cleared this"
+    raise Overtaken(f"{who} {deed} meanwhile.", field, now)
 
 
 def entry_in_words(field: str, value: str, reusable: Mapping[str, ReusableComment] = {}) -> str:
@@ -211,6 +282,10 @@ def entry_in_words(field: str, value: str, reusable: Mapping[str, ReusableCommen
     if value and field.startswith(REUSABLE):
         said = json.decode(value, type=ReusableComment)
         return said.text + f" ({said.points:+g})" * bool(said.points)
+    if value and field.startswith(COMPARED):
+        return counted(len(value.split()), "hand-in")
+    if field.startswith(ALIKE):
+        return value.partition(" ")[0]
     return "yes" if value and field == ACCEPTED else value
 
 
@@ -222,7 +297,8 @@ def _new_comment(graded: GradedClass, standing: Standing, edit: CommentEdit) -> 
     number = read_number(edit.line.strip()) or 0
     if number not in range(1, len(lines) + 1):
         raise GraderError(f"The line must be a number from 1 to {len(lines)}.")
-    return LineComment(file=edit.file, line=int(number), code=lines[int(number) - 1].strip())
+    code = lines[int(number) - 1].strip()
+    return LineComment(file=edit.file, line=int(number), code=code, hand_in=standing.hand_in)
 
 
 def _points(text: str, most: float) -> float:

@@ -25,7 +25,16 @@ from grader.reports.classroom.staff_page import render_staff_page
 from grader.reports.escaping import one_line
 from grader.review import marker_edits, screens
 from grader.review.desk import Desk
-from grader.review.marker_edits import CommentEdit, EntriesEdit, Overtaken, Values, find_standing
+from grader.review.marker_edits import (
+    CommentEdit,
+    EntriesEdit,
+    GiveBack,
+    HandedInAgain,
+    Overtaken,
+    Undo,
+    Values,
+    find_standing,
+)
 from grader.review.publisher import Publisher
 
 _BODY_BYTES = 1_000_000
@@ -85,6 +94,12 @@ class ReviewPages:
             both = find_standing(graded, first), find_standing(graded, second)
             return self._render("pair", graded, screens.pair_screen(graded, *both))
 
+    def same_mistake(self, key: str, rule: str) -> str:
+        with self._turn:
+            graded = self._desk.current()
+            values = screens.give_back_screen(graded, find_standing(graded, key), rule)
+            return self._render("give_back", graded, values)
+
     def file(self, name: str) -> ResponseReturnValue:
         self._publisher.publish()
         if self._publisher.problem:
@@ -107,8 +122,13 @@ class ReviewPages:
         self._save(partial(marker_edits.edit_comment, edit=_body(CommentEdit)))
         return {"saved": {}}
 
-    def undo(self, step: str) -> ResponseReturnValue:
-        self._save(lambda graded: marker_edits.undo_step(graded.book.history(), step), ", undoing")
+    def give_back(self) -> ResponseReturnValue:
+        self._save(partial(marker_edits.give_back, edit=_body(GiveBack)))
+        return {"saved": {}}
+
+    def undo(self) -> ResponseReturnValue:
+        undo = _body(Undo)
+        self._save(lambda graded: marker_edits.undo_step(graded.book.history(), undo), ", undoing")
         return {"saved": {}}
 
     def _save(self, edit: Callable[[GradedClass], Values], how: str = "") -> Values:
@@ -140,12 +160,14 @@ def create_app(desk: Desk, publisher: Publisher, token: str) -> Flask:
     routes.get("/student/<key>")(pages.student)
     routes.get("/student/<key>/next")(pages.next_unmarked)
     routes.get("/student/<key>/feedback")(pages.feedback)
+    routes.get("/student/<key>/give-back/<path:rule>")(pages.same_mistake)
     routes.get("/changes")(pages.changes)
     routes.get("/alike/<first>/<second>")(pages.pair)
     routes.get("/files/<path:name>")(pages.file)
     routes.post("/entries")(pages.save_entries)
     routes.post("/comment")(pages.save_comment)
-    routes.post("/undo/<step>")(pages.undo)
+    routes.post("/give-back")(pages.give_back)
+    routes.post("/undo")(pages.undo)
     app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = _BODY_BYTES
     app.register_blueprint(routes, url_prefix=f"/{token}")
@@ -179,6 +201,8 @@ def _explain(error: Exception) -> ResponseReturnValue:
         message, status = describe(error), 400 if isinstance(error, GraderError) else 500
     if isinstance(error, Overtaken):
         return {"error": message, "overtaken": {error.field: error.value}}, 409
+    if isinstance(error, HandedInAgain):
+        return {"error": message, "hand_in": error.hand_in}, 409
     if request.method == "POST":
         return {"error": message}, status
     return message, status, {"Content-Type": "text/plain; charset=utf-8"}

@@ -1,19 +1,22 @@
-"""The pages of the review: the class, one student, the changes, and two programs side by side."""
+"""The pages of the review: the class, a student, the changes, a lost rule and two programs."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Container, Iterable
 from itertools import groupby, islice
 
 from markupsafe import Markup
 from msgspec import Struct
 
+from grader.classroom.copy_decisions import weighed_pair, weighed_pairs
 from grader.classroom.gradebook.entry_history import CLASS_KEY, EntryChange
-from grader.classroom.gradebook.marker_entries import GIVEN_BACK, LINE_COMMENT, REUSABLE
+from grader.classroom.gradebook.marker_entries import ALIKE, ALIKE_NOTE, GIVEN_BACK, MARK
 from grader.classroom.graded_class import GradedClass
 from grader.classroom.roster.upload import upload_name
+from grader.classroom.same_mistakes import later_matches, printed_the_same, who_lost
 from grader.classroom.sheet.sheet_sync import names_in_sheet
 from grader.classroom.similarity import shared_lines
 from grader.classroom.standings import Standing
+from grader.errors import GraderError
 from grader.intake.dates import show_time
 from grader.reports.classroom.hand_back import feedback_name
 from grader.reports.classroom.marking_page import unparsed_files
@@ -24,11 +27,10 @@ from grader.review.marker_edits import entry_in_words, shown_entries
 
 _STEPS_A_PAGE = 100
 _STEPS_FOR_A_STUDENT = 8
-_CHANGES_A_STEP = 20
-_SAME_MISTAKES_SHOWN = 10
 
 
 class ShownChange(Struct, frozen=True):
+    key: str
     owner: str
     what: str
     old: str
@@ -40,18 +42,6 @@ class ShownStep(Struct, frozen=True):
     who: str
     time: str
     changes: list[ShownChange]
-    more: int
-
-
-class SameMistake(Struct, frozen=True):
-    """Those whom forgiving a mistake would reach. A marker can see whether it is the same."""
-
-    count: int
-    examples: list[tuple[Standing, Fault]]
-
-    @property
-    def more(self) -> int:
-        return self.count - len(self.examples)
 
 
 class ComparedFile(Struct, frozen=True):
@@ -72,23 +62,14 @@ def is_waiting(standing: Standing) -> bool:
 
 
 def class_screen(graded: GradedClass) -> dict[str, object]:
-    rules = {
-        id: rule
-        for standing in graded.standings
-        if standing.outline and graded.everyone.given_back
-        for rule, ids in standing.outline.mistakes.items()
-        for id in ids
-    }
-    titles = {line.id: line.title for line in graded.rubric}
     return {
         "entries": shown_entries(graded, CLASS_KEY),
         "upload": upload_name(graded.run.export) if graded.run.export else "",
         "has_zip": any(map(feedback_name, graded.standings)),
         "first": next_unmarked(graded),
-        "uses": _uses(graded),
-        "forgiven": {
-            ids: titles.get(rules.get(ids.split()[0], ""), "") for ids in graded.everyone.given_back
-        },
+        "users": _users(graded),
+        "later": _later(graded),
+        "pairs": weighed_pairs(graded),
     }
 
 
@@ -112,10 +93,17 @@ def student_screen(graded: GradedClass, standing: Standing) -> dict[str, object]
         "following": standings[(at + 1) % len(standings)],
         "handed_in": show_time(lateness.handed_in) if lateness.handed_in else "",
         "absent": list(absent) if student.doubts else [],
-        "copies": [one for one in graded.copies if _involves(one.first, one.second, standing)],
+        "copies": [
+            pair
+            for pair in weighed_pairs(graded)
+            if standing.hand_in in (pair.first.hand_in, pair.second.hand_in)
+        ],
         "steps": list(islice(_steps(graded, keys), _STEPS_FOR_A_STUDENT)),
-        "uses": _uses(graded),
-        "alike": _with_same_mistakes(graded, standing),
+        "later": [
+            rule
+            for rule, matches in _later(graded)
+            if any(match.hand_in == standing.hand_in for match in matches)
+        ],
     }
 
 
@@ -138,36 +126,45 @@ def pair_screen(graded: GradedClass, first: Standing, second: Standing) -> dict[
         ]
         for own, other in (sources, sources[::-1])
     ]
-    return {"sides": list(zip((first, second), sides, strict=True))}
+    return {
+        "sides": list(zip((first, second), sides, strict=True)),
+        "pair": weighed_pair(graded, first, second),
+        "entries": shown_entries(graded, CLASS_KEY),
+    }
 
 
-def _with_same_mistakes(graded: GradedClass, standing: Standing) -> dict[str, SameMistake]:
-    """For each failed rule, who would have it back if this student's faults were forgiven."""
-    same = {}
-    for rule, made in (standing.outline.mistakes if standing.outline else {}).items():
-        forgiven = {*made, *graded.everyone.forgiven}
-        reached = [
-            (one, id)
-            for one in graded.standings
-            if one.outline and forgiven.issuperset(theirs := one.outline.mistakes.get(rule, ()))
-            if (id := next((id for id in theirs if id in made), ""))
-        ]
-        examples = [(one, graded.faults_of(one)[id]) for one, id in reached[:_SAME_MISTAKES_SHOWN]]
-        same[rule] = SameMistake(len(reached), examples)
-    return same
+def give_back_screen(graded: GradedClass, standing: Standing, rule: str) -> dict[str, object]:
+    """All who lost the rule, those who printed what this student did first."""
+    lost = who_lost(rule, graded.standings)
+    if all(other.hand_in != standing.hand_in for other in lost):
+        raise GraderError(f"{standing.student.name} has no fault against {rule}.")
+    same: list[tuple[Standing, list[Fault]]] = []
+    others = same.copy()
+    for other in sorted(lost, key=lambda other: other.hand_in != standing.hand_in):
+        rules = graded.book.graded(other.digest).result.rules
+        faults = [fault for result in rules if result.id == rule for fault in result.faults]
+        is_same = printed_the_same(rule, standing, other, graded.book)
+        (same if is_same else others).append((other, faults))
+    return {
+        "standing": standing,
+        "rule": next(line for line in graded.rubric if line.id == rule),
+        "same": same,
+        "others": others,
+        "compared": [other.hand_in for other in lost],
+    }
 
 
-def _involves(first: Standing, second: Standing, standing: Standing) -> bool:
-    return standing.student.work_key in (first.student.work_key, second.student.work_key)
+def _later(graded: GradedClass) -> list[tuple[str, list[Standing]]]:
+    return list(later_matches(graded.standings, graded.everyone, graded.book))
 
 
-def _uses(graded: GradedClass) -> Counter[str]:
-    """For each reusable comment, how many students have it."""
-    return Counter(
-        id
-        for standing in graded.standings
-        for id in {comment.reusable for comment in standing.entries.line_comments.values()}
-    )
+def _users(graded: GradedClass) -> dict[str, list[Standing]]:
+    """For each reusable comment, the students who have it."""
+    users = defaultdict(list)
+    for standing in graded.standings:
+        for id in {comment.reusable for comment in standing.entries.line_comments.values()}:
+            users[id].append(standing)
+    return users
 
 
 def _steps(graded: GradedClass, keys: Container[str] | None) -> Iterable[ShownStep]:
@@ -182,15 +179,13 @@ def _steps(graded: GradedClass, keys: Container[str] | None) -> Iterable[ShownSt
             for value in (change.old, change.new)
         )
         owner = "everyone" if change.key == CLASS_KEY else names.get(change.key, change.key)
-        what = change.field.replace(":", ": ").replace("_", " ")
-        for_mistake = change.key == CLASS_KEY and change.field.startswith(GIVEN_BACK)
-        if for_mistake or change.field.startswith((LINE_COMMENT, REUSABLE)):
-            what = change.field.partition(":")[0]
-        return ShownChange(owner, what, old, new)
+        family, _, id = change.field.partition(":")
+        what = f"{family}: {id}" if change.field.startswith((MARK, GIVEN_BACK)) else family
+        if change.field.startswith((ALIKE, ALIKE_NOTE)):
+            owner = " and ".join(names.get(key, key) for key in id.split())
+        return ShownChange(change.key, owner, what.replace("_", " "), old, new)
 
     for step, together in groupby(reversed(changes), key=lambda change: change.step):
-        whole = list(together)[::-1]
-        wanted = [change for change in whole if keys is None or change.key in keys]
-        if wanted := wanted[:_CHANGES_A_STEP]:
-            more = len(whole) - len(wanted)
-            yield ShownStep(step, whole[0].who, whole[0].time[:16], list(map(shown, wanted)), more)
+        wanted = [change for change in together if keys is None or change.key in keys][::-1]
+        if wanted:
+            yield ShownStep(step, wanted[0].who, wanted[0].time[:16], list(map(shown, wanted)))

@@ -1,7 +1,11 @@
-"""What has been released keeps working. Commit ae4640e made stored/; only ever add to it."""
+"""What has been released keeps working. Only ever add to stored/.
+
+Commit ae4640e made it, but for class/reviewed, which efde0e9 made from class/marked.
+"""
 
 import csv
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -88,17 +92,20 @@ def grades(folder):
 
 
 @pytest.mark.parametrize("sheet_is_lost", [False, True])
-def test_a_marked_results_folder_opens_whole(run_grader, tmp_path, sheet_is_lost):
+@pytest.mark.parametrize("folder", ["marked", "reviewed"])
+def test_a_marked_results_folder_opens_whole(run_grader, tmp_path, folder, sheet_is_lost):
     course = shutil.copytree(STORED / "class", tmp_path / "class")
-    then, now = STORED / "class/marked", course / "marked"
+    then, now = STORED / "class" / folder, course / folder
     for name in ("grades.csv", "upload.csv", *["marks.csv"] * sheet_is_lost):
         (now / name).unlink()
-    done = run_grader("grade", "download", "-a", "double.yaml", "--out", "marked", cwd=course)
+    done = run_grader("grade", "download", "-a", "double.yaml", "--out", folder, cwd=course)
     assert done.returncode == 0, done.stderr
     assert "Scores that moved" not in done.stdout
     for old, new in zip(grades(then), grades(now), strict=True):
         assert {column: new[column] for column in old} == old
     for name in ("marks.csv", "upload.csv"):
-        assert (now / name).read_bytes() == (then / name).read_bytes()
+        # An upgrade that enters something gives the sheet a new revision.
+        old, new = (re.sub(rb" r\w+ ", b"", (side / name).read_bytes()) for side in (then, now))
+        assert new == old
     page = (now / "feedback/ada.html").read_text("utf-8")
     assert "Très bien" in page and "Thank you all." in page

@@ -6,9 +6,16 @@ import sys
 import pytest
 from msgspec.structs import replace
 
+from grader.classroom.batch import BatchOptions
+from grader.classroom.class_run import ClassRequest, grade_class
 from grader.classroom.gradebook.database import Graded, connect
 from grader.classroom.last_run import load_run
+from grader.process.interface import RunOptions
+from grader.reports.classroom.results_folder import write_class_files
 from grader.results import ScreenLine, Strayed
+from grader.review.desk import Desk
+from grader.review.publisher import Publisher
+from grader.review.routes import create_app
 
 EXPORT = """Student,ID,SIS Login ID,Section,Doubling (5)
     Points Possible,,,,10
@@ -74,3 +81,63 @@ def uploaded(out):
     return lambda: [row[-1] for row in csv.reader((out / "upload.csv").read_text().splitlines())][
         2:
     ]
+
+
+class Marker:
+    """Uses the routes in this process."""
+
+    def __init__(self, book, publisher):
+        self.desk, self.publisher = Desk(book), publisher
+        self._client = create_app(self.desk, publisher, "t").test_client()
+
+    def open(self, path, body=None):
+        method = "GET" if body is None else "POST"
+        return self._client.open(f"http://localhost:8/t/{path}", method=method, json=body)
+
+    def standing(self, label):
+        standings = self.desk.current().standings
+        return next(standing for standing in standings if standing.student.label == label)
+
+    def about(self, label):
+        standing = self.standing(label)
+        return {"key": standing.student.key, "hand_in": standing.hand_in}
+
+    def enter(self, label, **fields):
+        edits = {field: {"was": "", "now": text} for field, text in fields.items()}
+        return self.open("entries", self.about(label) | {"fields": edits})
+
+    def comment(self, label, **more):
+        return self.open("comment", self.about(label) | {"file": "double.py", "line": "2"} | more)
+
+    def give_back(self, rule, reason, ticked, compared=()):
+        ids = [[self.standing(label).hand_in for label in labels] for labels in (ticked, compared)]
+        body = {"rule": rule, "reason": reason, "ticked": ids[0], "compared": ids[1]}
+        return self.open("give-back", body)
+
+    def undo(self, step, *labels):
+        keys = [label if label == "everyone" else self.about(label)["key"] for label in labels]
+        return self.open("undo", {"step": step, "keys": keys})
+
+
+@pytest.fixture
+def marker(out):
+    with connect(out) as book, connect(out) as other:
+        yield Marker(book, Publisher(other))
+
+
+@pytest.fixture
+def hand_in(out, spec):
+    """Grades the class again in this process, with these programs. Gives the notices."""
+
+    def hand_in(**programs):
+        for name, text in programs.items():
+            (out.parent / "class" / name).mkdir(exist_ok=True)
+            (out.parent / "class" / name / "double.py").write_text(text)
+        with connect(out) as book:
+            settings = BatchOptions(seed=load_run(book).seed, options=RunOptions(), workers=1)
+        request = ClassRequest(source=out.parent / "class", out=out, settings=settings)
+        with grade_class(spec, request, lambda done, total: None) as graded:
+            write_class_files(graded, out)
+        return " ".join(graded.notices)
+
+    return hand_in

@@ -1,43 +1,10 @@
 import http.client
+import shutil
 import socket
 from urllib.parse import urlsplit
+from urllib.request import urlopen
 
 import psutil
-import pytest
-
-from grader.classroom.gradebook.database import connect
-from grader.review.desk import Desk
-from grader.review.publisher import Publisher
-from grader.review.routes import create_app
-
-
-class Marker:
-    """Uses the routes in this process."""
-
-    def __init__(self, book, publisher):
-        self.desk, self.publisher = Desk(book), publisher
-        self._client = create_app(self.desk, publisher, "t").test_client()
-
-    def open(self, path, body=None):
-        method = "GET" if body is None else "POST"
-        return self._client.open(f"http://localhost:8/t/{path}", method=method, json=body)
-
-    def standing(self, label):
-        return next(one for one in self.desk.current().standings if one.student.label == label)
-
-    def enter(self, label, **fields):
-        edits = {field: {"was": "", "now": text} for field, text in fields.items()}
-        return self.open("entries", {"key": self.standing(label).student.key, "fields": edits})
-
-    def comment(self, label, **more):
-        key = self.standing(label).student.key
-        return self.open("comment", {"key": key, "file": "double.py", "line": "2"} | more)
-
-
-@pytest.fixture
-def marker(out):
-    with connect(out) as book, connect(out) as other:
-        yield Marker(book, Publisher(other))
 
 
 def test_only_this_machine_with_the_token_gets_only_the_folder(review, out):
@@ -81,6 +48,9 @@ def test_bad_entries_are_refused_with_the_cause(marker):
         "no entry": marker.enter("ada", **{"line comment:1": "{"}),
         "from 1 to 4": marker.comment("ada", text="Hm", line="9"),
         "Write -1 to take points off": marker.comment("ada", text="Hm", points="1"),
+        "Write a reason": marker.give_back("doubles", " ", ["bo"]),
+        "Tick who": marker.give_back("doubles", "Unclear", [], ["bo"]),
+        "no rule": marker.give_back("style", "Unclear", ["bo"]),
         "cannot be read": marker.open("entries", []),
     }
     for cause, response in refusals.items():
@@ -91,29 +61,55 @@ def test_bad_entries_are_refused_with_the_cause(marker):
 def test_points_stay_within_the_rubric_and_a_rule_comes_back_to_one_student(marker):
     marker.comment("ada", text="Lovely", points="+3")
     marker.comment("cy", text="No", points="-9")
-    marker.enter("bo", **{"given back:doubles": "Shown in person"})
+    marker.give_back("doubles", "Shown in person", ["bo"])
     assert [marker.standing(name).score for name in ("ada", "bo", "cy")] == [8, 8, 0]
 
 
-def test_a_forgiven_mistake_is_one_fault_and_not_the_whole_rule(marker):
-    [made] = set(marker.standing("bo").outline.mistakes["doubles"])
-    [cy] = (one for one in marker.desk.current().run.received if one.sender.id == "cy")
-    cy.outline.mistakes["doubles"].append("another")
-    cy.outline.stages["another"] = "logic"
-    fields = {f"given back:{made}": {"was": "", "now": "Unclear"}}
-    marker.open("entries", {"key": "everyone", "fields": fields})
-    assert (marker.standing("bo").score, marker.standing("cy").score) == (8, 3)
-    assert "The rule stays lost" in marker.open(f"student/{marker.standing('cy').student.key}").text
-    assert "Doubles the number</b>: Unclear" in marker.open("").text
+def test_a_rule_comes_back_to_the_ticked_and_later_matches_are_reported(marker, hand_in, right):
+    banner, secret = ('print("Welcome!")\n' + right, 'print("The secret is cat")\n' + right)
+    hand_in(ada=banner, bo=banner + "\n", cy=secret)
+    page = marker.open(f"student/{marker.about('ada')['key']}/give-back/wording").text
+    same, _, others = page.partition("in other ways")
+    assert ("<b>Bo</b>" in same, "<b>Cy</b>" in others, same.count(" checked>")) == (True, True, 1)
+    marker.give_back("wording", "A title is fine.", ["ada"], ["ada", "bo", "cy"])
+    assert (
+        'had it back meanwhile: "A title'
+        in marker.give_back("wording", "Hm", ["ada"]).json["error"]
+    )
+
+    assert "newer work of Di. Decide" in hand_in(di=banner + "#", who=secret + "#")
+    assert [marker.standing(name).score for name in ("ada", "bo", "cy", "di")] == [8, 7, 7, 7]
+    assert "Decide who else gets wording back" in marker.open("").text
+    marker.give_back("wording", "", [], ["di"])
+    assert "Decide" not in marker.open("").text
 
 
 def test_an_overtaken_change_is_not_undone(marker):
     marker.enter("ada", comment="One")
     first = marker.desk.book.history().revision
-    key = marker.standing("ada").student.key
-    marker.open("entries", {"key": key, "fields": {"comment": {"was": "One", "now": "Two"}}})
-    assert "Undo that change first" in marker.open(f"undo/{first}", {}).json["error"]
+    fields = {"comment": {"was": "One", "now": "Two"}}
+    marker.open("entries", marker.about("ada") | {"fields": fields})
+    assert "Undo that change first" in marker.undo(first, "ada").json["error"]
     assert marker.standing("ada").comments == ("Two",)
+
+
+def test_an_undo_or_an_edit_for_one_student_changes_no_other(marker):
+    def scores():
+        return [marker.standing(name).score for name in ("ada", "bo", "cy")]
+
+    marker.comment("ada", text="Name it", points="-1")
+    first = marker.desk.book.history().revision
+    for name in ("bo", "cy"):
+        marker.comment(name, text="Name it", points="-1")
+    assert "still have this comment" in marker.undo(first, "everyone").json["error"]
+    marker.undo(first, "ada", "everyone")
+    assert scores() == [8, 2, 2]
+    [(field, was)] = marker.desk.book.history().fields(marker.about("bo")["key"]).items()
+    marker.comment("bo", text="Name it", points="-2", field=field, was=was)
+    assert scores() == [8, 1, 2]
+    marker.give_back("doubles", "Unclear", ["bo", "cy"], ["bo", "cy"])
+    marker.undo(marker.desk.book.history().revision, "bo")
+    assert scores() == [8, 1, 7]
 
 
 def test_the_sheet_and_the_browser_work_side_by_side(marker, out, uploaded):
@@ -131,19 +127,37 @@ def test_the_sheet_and_the_browser_work_side_by_side(marker, out, uploaded):
     assert "\nada,2," in sheet.read_text("utf-8")
 
 
-def test_a_new_run_is_followed_and_comments_keep_to_their_lines(marker, run_grader, spec, out):
-    marker.comment("bo", text="Look here", line="3")
-    marker.comment("bo", text="Not three", line="2")
+def test_a_comment_never_moves_to_another_line_by_itself(marker, hand_in, right, out, uploaded):
+    unused = "n = 0\n"
+    hand_in(bo=unused + right + unused)
+    marker.comment("bo", text="Never read", points="-1", line="1")
+    marker.enter("bo", **{"mark:style": "2"})
     marker.enter("di", accepted=marker.standing("di").acceptance)
-    program = out.parent / "class/bo/double.py"
-    program.write_text("# Mended.\n" + program.read_text().replace("* 3", "* 2"))
-    assert run_grader("grade", "class", "-a", spec.path, cwd=out.parent).returncode == 0
-    bo = marker.standing("bo")
-    assert (bo.score, "work changed" in bo.attention[0]) == (8, True)
+    stale = marker.about("bo")
+    hand_in(bo=right + unused)
     assert marker.standing("di").attention == ()
-    page = marker.open(f"student/{bo.student.key}").text
-    assert "Look here" in page.partition('data-line="4"')[2].partition("</li>")[0]
-    assert "Not three" in page.partition("in an earlier version")[2].partition("<section")[0]
+    assert (marker.standing("bo").score, uploaded()[1]) == (9, "")
+    for page in marker.open(f"student/{stale['key']}").text, (out / "feedback/bo.html").read_text():
+        earlier, _, source = page.partition('<ol class="listing">')
+        assert "Never read" in earlier.partition("in an earlier version")[2]
+        assert "Never read" not in source.partition("</ol>")[0]
+    assert marker.comment("bo", text="On the old work", **stale).status_code == 409
+
+    entries = marker.desk.book.history().fields(stale["key"])
+    [field] = (field for field in entries if field.startswith("line"))
+    marker.comment("bo", text="Never read", points="-1", line="4", field=field, was=entries[field])
+    marker.publisher.publish()
+    assert (marker.standing("bo").line_comments[0].line, uploaded()[1]) == (4, "9.00")
+
+
+def test_a_folder_of_format_2_is_reviewed_as_it_was_left(root, review, out):
+    shutil.rmtree(out)
+    shutil.copytree(root / "tests/released/stored/class/reviewed", out)
+    then = (out / "grades.csv").read_bytes()
+    _, address = review()
+    with urlopen(address + "files/grades.csv") as response:
+        assert response.read() == then
+    assert "earlier version" not in (out / "feedback/ada.html").read_text("utf-8")
 
 
 def test_two_programs_are_shown_side_by_side(marker):

@@ -17,10 +17,11 @@ from msgspec import Struct, json, to_builtins
 from msgspec.structs import astuple
 
 from grader.classroom.gradebook.entry_history import EntryChange, EntryHistory
+from grader.classroom.gradebook.format_2 import upgrade_entries
 from grader.errors import GraderError
 from grader.results import Result
 
-GRADEBOOK_FORMAT = 2
+GRADEBOOK_FORMAT = 3
 FILE_NAME = "gradebook.sqlite"
 # The setting that holds a format-1 gradebook's last sheet, until it is entered as changes.
 OLD_SHEET = "sheet of format 1"
@@ -29,7 +30,7 @@ _LOCK_NAME = ".gradebook.lock"
 _BUSY_SECONDS = 30
 # Long enough for a review to finish writing the files of most classes.
 _WAIT_SECONDS = 5
-# What takes a file from each format to the next, starting with an empty one.
+# What takes a file from each format to the next, starting with an empty one. 3 has 2's tables.
 _MIGRATIONS = (
     (
         "CREATE TABLE settings (name TEXT PRIMARY KEY, value BLOB NOT NULL)",
@@ -176,8 +177,12 @@ def connect(out: Path) -> Iterator[Gradebook]:
             book = Gradebook(connection, out)
             if _format(connection, path) < GRADEBOOK_FORMAT:
                 with book.transaction():
-                    for statement in chain(*_MIGRATIONS[_format(connection, path) :]):
+                    found = _format(connection, path)
+                    for statement in chain(*_MIGRATIONS[found:]):
                         connection.execute(statement)
+                    if found == 2:
+                        entered = Gradebook(connection, out).history()
+                        book.enter(upgrade_entries(connection, entered), "an upgrade of the grader")
                     connection.execute(f"PRAGMA user_version = {GRADEBOOK_FORMAT}")
             yield book
     except sqlite3.OperationalError as error:

@@ -18,9 +18,13 @@ from grader.text import unix_lines
 NOBODY = "nobody"
 SKIP = "skip"
 MARK = "mark:"
-# With a rule's id for one student; for the class, with mistakes' ids, a space between each two.
-# The value is the reason.
+# With a rule's id. The value is the reason.
 GIVEN_BACK = "given back:"
+# For the class, with a random word and a rule's id: the hand-ins from which a marker ticked those
+# who get the rule back.
+COMPARED = "compared:"
+# For the class, with two students' keys: the decision on a likely copy, and a note on it.
+ALIKE, ALIKE_NOTE = "alike:", "alike note:"
 LINE_COMMENT = "line comment:"
 REUSABLE = "reusable comment:"
 # A digest of the work and the reasons to hold it back, so that new ones are held back again.
@@ -41,8 +45,9 @@ _MOST_DAYS = 1000
 class LineComment(Struct, frozen=True, kw_only=True):
     file: str
     line: int
-    # That line's text, by which it is found again in work that has changed.
+    # That line's text, to be quoted once the student has handed in again.
     code: str
+    hand_in: str = ""
     # Either its own words, or the id of a reusable comment.
     text: str = ""
     reusable: str = ""
@@ -70,11 +75,12 @@ class MarkerEntries(Struct, frozen=True, kw_only=True):
     given_back: dict[str, str] = {}
     line_comments: dict[str, LineComment] = {}
     reusable: dict[str, ReusableComment] = {}
+    compared: dict[str, set[str]] = {}
 
-    @property
-    def forgiven(self) -> dict[str, str]:
-        """Of everyone's entries: the reason for each mistake that is given back, by its id."""
-        return {id: reason for ids, reason in self.given_back.items() for id in ids.split()}
+
+def hand_in_id(work_key: str, files_digest: str) -> str:
+    """Names one version of one student's, or one group's, work."""
+    return f"{work_key}-{files_digest[:12]}"
 
 
 def read_entries(fields: Mapping[str, str]) -> MarkerEntries:
@@ -89,6 +95,9 @@ def read_entries(fields: Mapping[str, str]) -> MarkerEntries:
         }
 
     marks = family(MARK)
+    compared: dict[str, set[str]] = {}
+    for id, hand_ins in family(COMPARED).items():
+        compared.setdefault(id.partition(" ")[2], set()).update(hand_ins.split())
     return MarkerEntries(
         marks={rule: float(text) for rule, text in marks.items() if text != SKIP},
         skipped=frozenset(rule for rule, text in marks.items() if text == SKIP),
@@ -102,6 +111,7 @@ def read_entries(fields: Mapping[str, str]) -> MarkerEntries:
         roster_id=fields.get("roster_id", ""),
         accepted=fields.get(ACCEPTED, ""),
         given_back=family(GIVEN_BACK),
+        compared=compared,
         line_comments={
             id: json.decode(text, type=LineComment) for id, text in family(LINE_COMMENT).items()
         },
@@ -129,7 +139,8 @@ def tidy(field: str, text: str, assignment: AssignmentOutline, *, for_class: boo
         return _amount(text.removeprefix("+"), _MOST_DAYS, "days?")
     if field == "due" and not read_deadline(text).tzinfo and for_class:
         raise ValueError(f"it needs a time zone, like {EXAMPLE}")
-    return text
+    # A spreadsheet adds seconds to a time, which would make the rest of that minute late.
+    return re.sub(r"(?<=\d:\d\d):00$", "", text) if field == "due" and not for_class else text
 
 
 def objection(own: MarkerEntries, everyone: MarkerEntries, assignment: AssignmentOutline) -> str:

@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Mapping
 
+from grader.classroom.copy_decisions import weighed_pairs
 from grader.classroom.graded_class import GradedClass
 from grader.intake.dates import show_time
 from grader.reports.spreadsheet import text_cell
@@ -55,10 +56,11 @@ def render_grades(graded: GradedClass, pages: Mapping[str, str]) -> str:
 def render_similar(graded: GradedClass) -> str:
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(("student_a", "student_b", "share"))
-    for copy in graded.copies:
-        labels = (text_cell(standing.student.label) for standing in (copy.first, copy.second))
-        writer.writerow((*labels, f"{copy.share:.2f}"))
+    writer.writerow(("student_a", "student_b", "share", "decision", "note"))
+    for pair in weighed_pairs(graded):
+        labels = (text_cell(standing.student.label) for standing in (pair.first, pair.second))
+        share = "" if pair.share is None else f"{pair.share:.2f}"
+        writer.writerow((*labels, share, text_cell(pair.decision), text_cell(pair.note)))
     return text.getvalue()
 
 

@@ -32,15 +32,15 @@ class SourceListing(Struct, frozen=True, kw_only=True):
 def list_sources(
     graded: Graded, comments: Sequence[PlacedComment]
 ) -> tuple[list[SourceListing], list[PlacedComment]]:
-    """Also gives the comments whose line the work no longer has."""
+    """Also gives the comments on earlier versions: a line that reads the same may be another."""
     graded_as = {name: file for file, name in graded.result.graded_files.items()}
     placed: dict[str, dict[int, list[PlacedComment]]] = {name: {} for name in graded.sources}
     adrift = []
     for comment in comments:
-        if place := _find_line(comment, graded.sources):
-            placed[place[0]].setdefault(place[1], []).append(comment)
-        else:
+        if comment.earlier or comment.file not in placed:
             adrift.append(comment)
+        else:
+            placed[comment.file].setdefault(comment.line, []).append(comment)
     listings = [
         SourceListing(
             name=name,
@@ -59,19 +59,6 @@ def list_sources(
 
 def source_lines(text: str) -> list[str]:
     return text.removesuffix("\n").split("\n")
-
-
-def _find_line(comment: PlacedComment, sources: dict[str, str]) -> tuple[str, int] | None:
-    """Where it was written or, in work handed in again, the one line that reads the same."""
-    same = [
-        (name, number)
-        for name, text in sources.items()
-        for number, line in enumerate(source_lines(text), 1)
-        if line.strip() == comment.code
-    ]
-    if (comment.file, comment.line) in same:
-        return comment.file, comment.line
-    return same[0] if len(same) == 1 else None
 
 
 def _evidence(rule: RuleResult) -> list[Evidence]:

@@ -1,0 +1,67 @@
+"""Finds who printed the same mistake. Only a marker's tick gives a rule back: this gives none."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from grader.classroom.gradebook.database import Gradebook
+from grader.classroom.gradebook.marker_entries import MarkerEntries
+from grader.classroom.result_outline import mistake_id
+from grader.classroom.standings import Standing
+from grader.text import listed
+
+
+def who_lost(rule: str, standings: Sequence[Standing]) -> list[Standing]:
+    """One member stands for a group. Those who have since had the rule back are included."""
+    by_hand_in = {
+        standing.hand_in: standing
+        for standing in standings
+        if standing.outline and standing.has_program and rule in standing.outline.mistakes
+    }
+    return list(by_hand_in.values())
+
+
+def printed_the_same(rule: str, first: Standing, second: Standing, book: Gradebook) -> bool:
+    """All their faults against the rule are told alike, and their lines differ only in numbers."""
+    assert first.outline and second.outline
+    if set(first.outline.mistakes[rule]) != set(second.outline.mistakes[rule]):
+        return False
+    return _printed(rule, first.digest, book) == _printed(rule, second.digest, book)
+
+
+def later_matches(
+    standings: Sequence[Standing], everyone: MarkerEntries, book: Gradebook
+) -> Iterator[tuple[str, list[Standing]]]:
+    """By rule: work that no marker has compared, with a mistake for which others had it back."""
+    for rule, compared in everyone.compared.items():
+        lost = who_lost(rule, standings)
+        paid = [other for other in lost if other.hand_in in compared and rule in other.given_back]
+        matches = [
+            standing
+            for standing in lost
+            if standing.hand_in not in compared and rule not in standing.given_back
+            if any(printed_the_same(rule, standing, other, book) for other in paid)
+        ]
+        if matches:
+            yield rule, matches
+
+
+def later_match_notices(
+    standings: Sequence[Standing], everyone: MarkerEntries, book: Gradebook
+) -> Iterator[str]:
+    for rule, matches in later_matches(standings, everyone, book):
+        names = listed(standing.student.distinct_name for standing in matches)
+        yield (
+            f"Others had {rule} back for the mistake that is also in the newer work of {names}. "
+            "Decide in `grader review`."
+        )
+
+
+@lru_cache(maxsize=10_000)
+def _printed(rule: str, digest: str, book: Gradebook) -> frozenset[tuple[str, str]]:
+    return frozenset(
+        (mistake_id(result, fault), re.sub(r"\d+", "0", fault.actual or ""))
+        for result in book.graded(digest).result.rules
+        if result.id == rule
+        for fault in result.faults
+    )
