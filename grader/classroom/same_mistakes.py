@@ -2,13 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
 from functools import lru_cache
 
 from grader.classroom.gradebook.database import Gradebook
 from grader.classroom.gradebook.marker_entries import MarkerEntries
 from grader.classroom.result_outline import mistake_id
 from grader.classroom.standings import Standing
+from grader.results import Fault
 from grader.text import listed
+
+_COMPARED_CHARACTERS = 1000
 
 
 def who_lost(rule: str, standings: Sequence[Standing]) -> list[Standing]:
@@ -22,7 +26,7 @@ def who_lost(rule: str, standings: Sequence[Standing]) -> list[Standing]:
 
 
 def printed_the_same(rule: str, first: Standing, second: Standing, book: Gradebook) -> bool:
-    """All their faults against the rule are told alike, and their lines differ only in numbers."""
+    """Their faults against the rule are told alike, and differ alike from what is due."""
     assert first.outline and second.outline
     if set(first.outline.mistakes[rule]) != set(second.outline.mistakes[rule]):
         return False
@@ -58,10 +62,24 @@ def later_match_notices(
 
 
 @lru_cache(maxsize=10_000)
-def _printed(rule: str, digest: str, book: Gradebook) -> frozenset[tuple[str, str]]:
+def _printed(rule: str, digest: str, book: Gradebook) -> frozenset[tuple[str, tuple[str, ...]]]:
     return frozenset(
-        (mistake_id(result, fault), re.sub(r"\d+", "0", fault.actual or ""))
+        (mistake_id(result, fault), _difference(fault))
         for result in book.graded(digest).result.rules
         if result.id == rule
         for fault in result.faults
+    )
+
+
+def _difference(fault: Fault) -> tuple[str, ...]:
+    """What was left out and what was printed instead. The values that are right vary by run."""
+    due, printed = (
+        re.findall(r"\w+|\W", re.sub(r"\d+", "0", text or "")[:_COMPARED_CHARACTERS])
+        for text in (fault.expected, fault.actual)
+    )
+    return tuple(
+        "".join(words)
+        for tag, start, end, first, last in SequenceMatcher(None, due, printed).get_opcodes()
+        if tag != "equal"
+        for words in (due[start:end], printed[first:last])
     )

@@ -84,6 +84,14 @@ def test_a_rule_comes_back_to_the_ticked_and_later_matches_are_reported(marker, 
     assert "Decide" not in marker.open("").text
 
 
+def test_two_slips_on_one_line_are_two_mistakes(marker, hand_in, right):
+    slip = right.replace("Twice that is", "Twice that is:")
+    hand_in(ada=slip, bo=slip + "#", cy=right.replace("Twice that is", "Twice that is;"))
+    page = marker.open(f"student/{marker.about('ada')['key']}/give-back/wording").text
+    same, _, others = page.partition("in other ways")
+    assert ("<b>Bo</b>" in same, "<b>Cy</b>" in others) == (True, True)
+
+
 def test_an_overtaken_change_is_not_undone(marker):
     marker.enter("ada", comment="One")
     first = marker.desk.book.history().revision

@@ -12,7 +12,7 @@ async function leaveFor(address) {
   const unrefused = autosaved.filter((input) => !input.ariaInvalid);
   const saved = await inTurn(() => saveChanged(unrefused));
   if (conflicts.size) {
-    say("Answer this first.", true);
+    say("There is a question to answer first.", true);
     conflicts.values().next().value.focus();
   } else if (drafts.size) {
     openEditor(drafts.values().next().value);
@@ -33,6 +33,7 @@ async function enterMark(input) {
   if (saved && next) return inTurn(refresh);
   movingOn = saved && (await leaveFor(document.getElementById("next-unmarked").href));
   if (!saved) (conflicts.get(input) ?? input).focus();
+  else if (!movingOn) inTurn(refresh);
 }
 
 const hasUnsaved = () => entries(document).some(isChanged) || drafts.size > 0 || (editor.open && editorIsChanged());
