@@ -217,7 +217,7 @@ def test_unusable_output_folders_are_refused(run, right, make_download, out):
     with pytest.raises(GraderError, match="grades for double"), open_gradebook(out, "other"):
         pass
     with closing(sqlite3.connect(out / "gradebook.sqlite")) as book:
-        book.execute("PRAGMA user_version = 3")
+        book.execute("PRAGMA user_version = 4")
     with pytest.raises(GraderError, match="Upgrade"):
         run(source)
     (out / "gradebook.sqlite").write_text("not a database" * 100)

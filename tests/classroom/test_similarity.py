@@ -54,7 +54,7 @@ def test_copies_reach_the_instructor_alone_and_partners_are_none(
     source = make_download({f"{name}/double.py": text for name, text in files.items()})
     run(source)
     header, pair = (out / "similar.csv").read_text().splitlines()
-    assert (header, pair[:7]) == ("student_a,student_b,share", "ada,bo,")
+    assert (header, pair[:7]) == ("student_a,student_b,share,decision,note", "ada,bo,")
     assert "alike" not in (out / "feedback/ada.html").read_text("utf-8").lower()
     roster = tmp_path / "roster.csv"
     roster.write_text("username,team\nada,A\nbo,A\ncy,B\ned,B\ndi,C\nfay,C\n")
