@@ -6,12 +6,9 @@ import sys
 import pytest
 from msgspec.structs import replace
 
-from grader.classroom.batch import BatchOptions
-from grader.classroom.class_run import ClassRequest, grade_class
 from grader.classroom.gradebook.database import Graded, connect
 from grader.classroom.last_run import load_run
-from grader.process.interface import RunOptions
-from grader.reports.classroom.results_folder import write_class_files
+from grader.cli import grade
 from grader.results import ScreenLine, Strayed
 from grader.review.desk import Desk
 from grader.review.publisher import Publisher
@@ -126,18 +123,14 @@ def marker(out):
 
 
 @pytest.fixture
-def hand_in(out, spec):
-    """Grades the class again in this process, with these programs. Gives the notices."""
+def hand_in(out, spec, capsys):
+    """Grades the class again in this process, with these programs. Gives the summary."""
 
     def hand_in(**programs):
         for name, text in programs.items():
             (out.parent / "class" / name).mkdir(exist_ok=True)
             (out.parent / "class" / name / "double.py").write_text(text)
-        with connect(out) as book:
-            settings = BatchOptions(seed=load_run(book).seed, options=RunOptions(), workers=1)
-        request = ClassRequest(source=out.parent / "class", out=out, settings=settings)
-        with grade_class(spec, request, lambda done, total: None) as graded:
-            write_class_files(graded, out)
-        return " ".join(graded.notices)
+        grade.command(out.parent / "class", str(spec.path), out, jobs=1)
+        return capsys.readouterr().out
 
     return hand_in
