@@ -42,6 +42,8 @@ class Fault(Struct, frozen=True, kw_only=True):
     actual: str | None = None
     # The run's name, which `grader replay` takes; empty when no single run shows the fault.
     run: str = ""
+    # Stands in for the seed, for this run alone.
+    key: str = ""
     command: str = ""
     files: dict[str, str] = {}
     transcript: tuple[ScreenLine, ...] = ()

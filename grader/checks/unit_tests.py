@@ -103,7 +103,7 @@ class Suite:
             files=own | given | ours, run=inside_command("under_pytest"), needs="pytest"
         )
         self.launch = Launch(
-            seed=plan.seed,
+            seed=plan.program_seed("tests"),
             seeded=True,
             limits=replace(
                 limits,

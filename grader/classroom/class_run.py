@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from grader.classroom.batch import BatchOptions, grade_hand_ins
+from grader.classroom.batch import grade_hand_ins
 from grader.classroom.gradebook import database
 from grader.classroom.gradebook.database import OLD_SHEET, Gradebook, open_gradebook
 from grader.classroom.gradebook.entry_history import CLASS_KEY, user_name
@@ -18,6 +18,7 @@ from grader.classroom.result_outline import AssignmentOutline, outline_assignmen
 from grader.classroom.roster.people import Roster, parse_roster
 from grader.classroom.roster.students import ClassList
 from grader.classroom.roster.upload import Column, choose_column
+from grader.classroom.settings import Choices, settle
 from grader.classroom.sheet import marks
 from grader.classroom.sheet.sheet_sync import sync_sheet
 from grader.classroom.similarity import similar_pairs
@@ -34,7 +35,7 @@ _CLEAR = "none"
 class ClassRequest(Struct, frozen=True, kw_only=True):
     source: Path
     out: Path
-    settings: BatchOptions
+    settings: Choices
     roster: Path | None = None
     export: Path | None = None
     column: str = ""
@@ -58,11 +59,13 @@ def grade_class(
         roster, export, column = _open_tables(request, spec, book)
         enrolled = ClassList([hand_in.sender for hand_in in download.hand_ins], roster, export)
         notices = sync_sheet(book, assignment, enrolled) + _apply_policy(policy, book)
+        settings, remarks = settle(request.settings, book)
+        notices += remarks
 
         total, done = len(download.hand_ins), count(1)
         progress(0, total)
         batch = grade_hand_ins(
-            download.hand_ins, spec, request.settings, book, lambda: progress(next(done), total)
+            download.hand_ins, spec, settings, book, lambda: progress(next(done), total)
         )
         starter = _starter(spec)
         programs = (
@@ -71,7 +74,7 @@ def grade_class(
         )
         run = LastRun(
             assignment=assignment,
-            seed=request.settings.seed,
+            seed=settings.seed,
             received=batch.received,
             roster=roster,
             export=export,

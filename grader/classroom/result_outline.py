@@ -26,8 +26,6 @@ class RubricLine(Struct, frozen=True, kw_only=True):
 class AssignmentOutline(Struct, kw_only=True, dict=True):
     name: str
     title: str
-    # As a student would give it to `-a`.
-    argument: str
     files: list[str]
     rubric: list[RubricLine]
 
@@ -75,8 +73,6 @@ class ResultOutline(Struct, kw_only=True, dict=True):
 
 
 def outline_assignment(spec: Spec) -> AssignmentOutline:
-    from grader.spec.catalog import builtin_names  # Brings the loader, which review does without.
-
     rubric = [
         RubricLine(
             id=f"{program.name}/{rule.id}" if spec.parts else rule.id,
@@ -90,7 +86,6 @@ def outline_assignment(spec: Spec) -> AssignmentOutline:
     return AssignmentOutline(
         name=spec.name,
         title=spec.title or spec.name,
-        argument=spec.name if spec.name in builtin_names() else spec.path.name,
         files=[program.file for program in spec.programs],
         rubric=rubric,
     )

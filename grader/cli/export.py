@@ -78,7 +78,7 @@ def _say(done: str, handout: list[str], warnings: list[str]) -> None:
 def gradescope(
     assignment: options.Assignment,
     out: Out = None,
-    seed: options.Seed = options.DEFAULT_SEED,
+    seed: options.SecretSeed = None,
     visibility: Annotated[
         Visibility, typer.Option(help="When students see their results.")
     ] = Visibility.visible,
@@ -93,12 +93,13 @@ def gradescope(
     ] = False,
 ) -> None:
     """An autograder to upload. It holds the hidden scenarios, so it is for staff only."""
-    from grader.authoring.kits.autograder import advice, gradescope_kit
+    from grader.authoring.kits.autograder import advice, gradescope_kit, seed_for
     from grader.authoring.kits.zip_file import write_zip
     from grader.spec.catalog import find_spec
 
     spec = find_spec(assignment)
     out = out or Path(f"{spec.name}-gradescope.zip")
+    seed = seed_for(spec, out) if seed is None else seed
     files = gradescope_kit(
         spec,
         seed=seed,
@@ -108,4 +109,4 @@ def gradescope(
         apt=apt or (),
     )
     write_zip(out, files)
-    print(f"Wrote {out}.", *map(one_line, advice(spec, minutes)), sep="\n")
+    print(f"Wrote {out}.", *map(one_line, advice(spec, seed, minutes)), sep="\n")

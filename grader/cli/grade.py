@@ -5,17 +5,7 @@ from typing import Annotated
 
 import typer
 
-from grader.cli.options import (
-    DEFAULT_SEED,
-    Assignment,
-    Jobs,
-    NoSandbox,
-    Runner,
-    RunnerChoice,
-    Scheduler,
-    Seed,
-    run_options,
-)
+from grader.cli.options import Assignment, Jobs, KeptRunner, NoSandbox, Scheduler, SecretSeed
 
 Download = Annotated[
     Path,
@@ -52,25 +42,30 @@ def command(
     column: ExportColumn = "",
     due: Due = "",
     late_penalty: LatePenalty = "",
-    seed: Seed = DEFAULT_SEED,
+    seed: SecretSeed = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
-    runner: Runner = RunnerChoice.auto,
+    runner: KeptRunner = None,
     no_sandbox: NoSandbox = False,
 ) -> None:
     """Grade a class."""
-    from grader.classroom.batch import BatchOptions
     from grader.classroom.class_run import ClassRequest, grade_class
+    from grader.classroom.settings import Choices
     from grader.reports.classroom.results_folder import write_class_files
     from grader.reports.classroom.summary import render_summary
     from grader.reports.progress import progress_bar
     from grader.spec.catalog import find_spec
 
-    options = run_options(runner, no_sandbox)
     request = ClassRequest(
         source=source,
         out=out,
-        settings=BatchOptions(seed=seed, options=options, workers=jobs, scheduler=scheduler),
+        settings=Choices(
+            seed=seed,
+            runner=runner.value if runner else None,
+            sandbox=not no_sandbox,
+            workers=jobs,
+            scheduler=scheduler,
+        ),
         roster=roster,
         export=lms_export,
         column=column,

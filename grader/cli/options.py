@@ -5,9 +5,10 @@ from typing import Annotated
 
 import typer
 
+from grader.grading.secret_seed import PUBLIC_SEED
 from grader.process.interface import RunOptions
 
-DEFAULT_SEED = 1
+DEFAULT_SEED = PUBLIC_SEED
 
 
 class RunnerChoice(str, Enum):
@@ -24,11 +25,17 @@ _ASSIGNMENT = typer.Option(
 Assignment = Annotated[str, _ASSIGNMENT]
 OptionalAssignment = Annotated[str | None, _ASSIGNMENT]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same scenarios.")]
+SecretSeed = Annotated[
+    int | None, typer.Option(help="Decides the runs. Default: drawn once, and kept with --out.")
+]
 Jobs = Annotated[int | None, typer.Option(min=1, help="Worker processes. Default: one a core.")]
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
 ]
 Runner = Annotated[RunnerChoice, typer.Option(help="How programs are run; see `grader doctor`.")]
+KeptRunner = Annotated[
+    RunnerChoice | None, typer.Option(help="How programs are run. Default: as before, or auto.")
+]
 NoSandbox = Annotated[bool, typer.Option("--no-sandbox", help="Run programs unconfined.")]
 
 

@@ -19,6 +19,7 @@ def command(
     run: Annotated[str, typer.Option(help="The run's name, as a report gives it.")],
     assignment: options.OptionalAssignment = None,
     seed: options.Seed = options.DEFAULT_SEED,
+    key: Annotated[str, typer.Option(help="From your feedback, in place of the seed.")] = "",
     runner: options.Runner = options.RunnerChoice.auto,
     no_sandbox: options.NoSandbox = False,
 ) -> None:
@@ -27,6 +28,7 @@ def command(
         read_submission(path).files,
         this_machine(options.run_options(runner, no_sandbox)),
     )
-    again = replay(spec_for(path, files, assignment), files, run, seed=seed, open_runner=machine)
+    spec = spec_for(path, files, assignment)
+    again = replay(spec, files, run, seed=seed, key=key, open_runner=machine)
     print(*Writer(wants_colour(sys.stdout)).replay(again), sep="\n")
     raise typer.Exit(1 if again.faults else 0)

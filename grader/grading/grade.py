@@ -1,5 +1,7 @@
 """Grades one submission, whatever kind of spec it is for."""
 
+from functools import partial
+
 from msgspec.structs import replace
 
 from grader.checks.dialogue.sentences import describe_unreadable
@@ -8,6 +10,8 @@ from grader.checks.python_version import THIS_PYTHON, with_version_check
 from grader.checks.source import Source
 from grader.crash import Crash
 from grader.grading.own_data import own_data
+from grader.grading.replay import plan_of
+from grader.grading.run_keys import with_keys
 from grader.grading.runs import check_runs
 from grader.grading.score import combine, score
 from grader.grading.with_tests import with_functions
@@ -30,17 +34,18 @@ def grade(
     def grade_part(part: Spec) -> Result:
         try:
             found = find_program(part, files, within=spec)
-            outcome = check(part, found)
+            source = Source(part, found)
+            outcome = check(part, found, source)
         except NoProgram as error:
             missing = Outcome(notes=[str(error)])
             return score(
                 part, seed, _unplayable(part, str(error), "no program") if part.referee else missing
             )
         outcome.notes[:0] = found.notes
-        return replace(score(part, seed, outcome), graded_files={part.file: found.handed_in_as})
+        result = replace(score(part, seed, outcome), graded_files={part.file: found.handed_in_as})
+        return with_keys(result, partial(plan_of, part, seed, found, source))
 
-    def check(part: Spec, found: Found) -> Outcome:
-        source = Source(part, found)
+    def check(part: Spec, found: Found, source: Source) -> Outcome:
         try:
             if part.referee:
                 # Imported here, so that checking a dialogue starts quickly.

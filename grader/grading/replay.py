@@ -9,6 +9,7 @@ from grader.checks.dialogue.verdicts import check_dialogue
 from grader.checks.source import Source
 from grader.errors import GraderError
 from grader.grading.own_data import own_data
+from grader.grading.run_keys import run_with_key
 from grader.grading.score import score
 from grader.judge.plan import OWN, Plan
 from grader.judge.verdict import read_again
@@ -16,7 +17,7 @@ from grader.process.interface import BuildError, OpenRunner
 from grader.results import Fault, ScreenLine
 from grader.spec.model import Spec
 from grader.submission.names import Files
-from grader.submission.program import NoProgram, find_program
+from grader.submission.program import Found, NoProgram, find_program
 from grader.text import suggestion
 
 
@@ -27,7 +28,9 @@ class Replay(Struct, frozen=True, kw_only=True):
     faults: tuple[Fault, ...]
 
 
-def replay(spec: Spec, files: Files, name: str, *, seed: int, open_runner: OpenRunner) -> Replay:
+def replay(
+    spec: Spec, files: Files, name: str, *, seed: int, open_runner: OpenRunner, key: str = ""
+) -> Replay:
     part, name = _part_of(spec, name)
     if part.referee:
         raise GraderError(
@@ -36,9 +39,8 @@ def replay(spec: Spec, files: Files, name: str, *, seed: int, open_runner: OpenR
     try:
         found = find_program(part, files, within=spec)
         source = Source(part, found)
-        own = own_data(part, seed, found, source) if name.endswith(OWN) else None
-        plan = own.plan if own else Plan(part, seed)
-        run = plan.named(name)
+        plan = plan_of(part, seed, found, source, name)
+        run = run_with_key(plan, name, key) if key else plan.named(name)
         with open_player(part, found, open_runner) as player:
             # What a run costs depends on the others, so they are played too.
             games = list(player.play_all([run, *(one for one in plan.runs() if one.name != name)]))
@@ -57,6 +59,11 @@ def replay(spec: Spec, files: Files, name: str, *, seed: int, open_runner: OpenR
         transcript=transcript_of(games[0]),
         faults=tuple(sorted(faults, key=lambda fault: len(fault.transcript))),
     )
+
+
+def plan_of(spec: Spec, seed: int, found: Found, source: Source, run: str) -> Plan:
+    own = own_data(spec, seed, found, source) if run.endswith(OWN) else None
+    return own.plan if own else Plan(spec, seed)
 
 
 def _part_of(spec: Spec, name: str) -> tuple[Spec, str]:

@@ -1,6 +1,6 @@
 """Draws the runs. A run depends on the seed, the spec and its own name, and on nothing else."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import zip_longest
 from random import Random
 from typing import Any
@@ -47,6 +47,8 @@ class Plan:
         self.spec = spec
         self.seed = seed
         self._own_values = own_values
+        # Every draw passes through this, with the names of its run and its `let`. See `run_keys`.
+        self.tap: Callable[[Random, str, str], Random] = lambda random, run, let: random
         self._listed = ListedDialogue(spec) if spec.lines else None
         steps = self._listed.steps if self._listed else spec.dialogue
         self._flow = Flow(steps, default_rule=spec.default_rule, ending=spec.ending)
@@ -87,7 +89,7 @@ class Plan:
             files={file: content(variables) for file, content in files.items()},
             script=tuple(expand_script(scenario.script)),
             weights=scenario.weights or self.spec.weights,
-            seed=self._random(f"{name} program").getrandbits(31),
+            seed=self.program_seed(name),
             turns=self.spec.limits.turns,
             cold=number > scenario.runs,
             hidden=scenario.hidden,
@@ -107,21 +109,26 @@ class Plan:
             variables=variables | (self._listed.variables(example) if self._listed else {}),
             args=example.args or tuple(arg(variables) for arg in spec.args),
             files={name: text(variables) for name, text in spec.files.items()} | example.files,
-            seed=self._random(f"{example.name} program").getrandbits(31),
+            seed=self.program_seed(example.name),
             turns=spec.limits.turns,
             hidden=example.hidden,
         )
+
+    def program_seed(self, name: str) -> int:
+        """A program can read its seed, so it never gets the plan's own."""
+        return self.tap(self._random(f"{name} program"), name, "").getrandbits(31)
 
     def _random(self, label: str) -> Random:
         return Random(f"{self.seed} {self.spec.name} {label}")
 
     def _variables(self, holder: Scenario | Example, name: str, *, same: bool = False) -> Variables:
         """A `let` of the holder's takes the place of the spec's, so later ones build on it."""
-        fresh = _drawing(self._random(name))
-        own = _drawing(self._random(holder.name)) if same else fresh
+        fresh = self._random(name)
+        own = self._random(holder.name) if same else fresh
         variables = {**BUILTINS, **self.spec.functions, **self.spec.data}
         for key, expr in (self.spec.let | holder.let).items():
-            drawn = expr({**(own if key in holder.let else fresh), **variables})
+            random = self.tap(own if key in holder.let else fresh, name, key)
+            drawn = expr({**_drawing(random), **variables})
             variables[key] = (self._own_values or {}).get(key, drawn)
         return variables
 

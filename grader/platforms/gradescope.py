@@ -133,7 +133,7 @@ def _protect(spec: Spec, settings: AutograderSettings, source: Path) -> bool:
     # A referee reads its files as it plays, so they could not be closed to the user it runs as.
     if os.getuid() == 0 and not any(part.referee for part in spec.programs):
         others = [path for path in source.parent.iterdir() if path != source]
-        for path in (BUILTIN_ROOT, *others):
+        for path in (BUILTIN_ROOT, source / "kit.json", *others):
             if not path.is_symlink():
                 os.chown(path, 0, 0)
                 path.chmod(path.stat().st_mode & 0o700)
@@ -187,7 +187,7 @@ def _leaderboard(part: Spec, whole: Spec, files: Files, result: Result) -> list[
     words = read_words(part)
     try:
         with open_arena(part, entry, this_machine(_OPTIONS)) as arena:
-            match = arena.play(shuffled(part, words, result.seed), run=result.seed)
+            match = arena.play(shuffled(part, words, result.seed), run=1)
     except Barred:
         return []
     return [

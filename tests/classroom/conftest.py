@@ -3,9 +3,8 @@ import io
 
 import pytest
 
-from grader.classroom import batch
 from grader.classroom.class_run import ClassRequest, grade_class
-from grader.process.interface import RunOptions
+from grader.classroom.settings import Choices
 from grader.reports.classroom.results_folder import write_class_files
 from grader.reports.classroom.summary import render_summary
 from grader.text import decode
@@ -31,7 +30,7 @@ def run(spec, out):
     """One run in this process, which returns what the command prints."""
 
     def run(source, spec=spec, seed=1, **more):
-        settings = batch.BatchOptions(seed=seed, options=RunOptions(), workers=1)
+        settings = Choices(seed=seed, workers=1)
         request = ClassRequest(source=source, out=out, settings=settings, **more)
         with grade_class(spec, request, lambda done, total: None) as graded:
             write_class_files(graded, out)

@@ -213,3 +213,15 @@ def test_setup_installs_the_instructors_python_where_the_image_has_another(platf
 def test_limits_past_gradescopes_defaults_get_a_warning(run_grader, tmp_path, name, warnings):
     done = run_grader("export", "gradescope", "-a", name, cwd=tmp_path)
     assert (done.returncode, done.stdout.count("Warning: ")) == (0, warnings)
+
+
+def test_an_export_draws_a_seed_keeps_it_and_shows_it_to_staff_alone(platform, course, confined):
+    def seed_of(site):
+        return json.loads((site.source / "kit.json").read_text())["seed"]
+
+    site = platform(course / "shout.yaml")
+    seed = seed_of(site)
+    assert seed > 1000 and seed_of(platform(course / "shout.yaml")) == seed
+    shown = json.dumps(site.submit({"shout.py": RIGHT.replace("upper", "title")}))
+    assert str(seed) in site.log and str(seed) not in shown
+    assert "python selfcheck.py replay . -a shout --run easy-" in shown

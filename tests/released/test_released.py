@@ -3,6 +3,7 @@
 import csv
 import json
 import shutil
+from copy import deepcopy
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,12 @@ from tests.released import surface
 
 STORED = Path(__file__).parent / "stored"
 SURFACE = json.loads((STORED / "surface.json").read_text())
+# These had fixed defaults. Their values now come from the folder or zip that is written.
+KEPT_WITH_THE_OUTPUT = {
+    "grade": ["--seed", "--runner"],
+    "tournament": ["--seed", "--runner"],
+    "export gradescope": ["--seed"],
+}
 BACKWARDS = "while (word := input()) != 'END':\n    print(word[::-1], flush=True)\n"
 
 
@@ -27,7 +34,11 @@ def assert_still_offered(then, now, path=()):
 
 
 def test_every_command_keeps_its_options():
-    assert_still_offered(SURFACE["commands"], surface.command_line())
+    then = deepcopy(SURFACE["commands"])
+    for command, options in KEPT_WITH_THE_OUTPUT.items():
+        for option in options:
+            then[command][option]["default"] = "None"
+    assert_still_offered(then, surface.command_line())
 
 
 def test_the_python_interface_keeps_its_signatures():
@@ -96,6 +107,7 @@ def test_a_marked_results_folder_opens_whole(run_grader, tmp_path, sheet_is_lost
     done = run_grader("grade", "download", "-a", "double.yaml", "--out", "marked", cwd=course)
     assert done.returncode == 0, done.stderr
     assert "Scores that moved" not in done.stdout
+    assert "This folder keeps seed 1" in done.stdout
     for old, new in zip(grades(then), grades(now), strict=True):
         assert {column: new[column] for column in old} == old
     for name in ("marks.csv", "upload.csv"):

@@ -2,14 +2,19 @@
 
 import json
 import re
+import zipfile
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
 
 from grader.authoring.kits.document import flatten
 from grader.authoring.kits.vendor import ShippedSpec, grader_with, template
 from grader.authoring.verify.handout import handout_warnings
 from grader.checks.python_version import THIS_PYTHON, dotted
 from grader.errors import GraderError
+from grader.grading.secret_seed import PUBLIC_SEED, secret_seed
 from grader.spec.model import Spec
+from grader.submission.archives import DAMAGE
 from grader.text import points
 
 _DEFAULT_MEMORY_MB = 768
@@ -52,12 +57,24 @@ def gradescope_kit(
     }
 
 
-def advice(spec: Spec, minutes: float) -> Iterator[str]:
+def seed_for(spec: Spec, out: Path) -> int:
+    """That of the export at `out`, so that a mended autograder grades on the same runs."""
+    with suppress(*DAMAGE, KeyError, TypeError), zipfile.ZipFile(out) as earlier:
+        settings = json.loads(earlier.read("kit.json"))
+        if settings["assignment"] == spec.name:
+            return int(settings["seed"])
+    return secret_seed()
+
+
+def advice(spec: Spec, seed: int, minutes: float) -> Iterator[str]:
     """What must be set on Gradescope."""
     rules = [rule for part in spec.programs for rule in part.rules]
     automatic = sum(rule.points for rule in rules if not rule.manual)
     yield f"On Gradescope, set the autograder's points to {points(automatic)}."
     yield f"It grades with Python {dotted(THIS_PYTHON)}, as this machine does."
+    yield f"Its seed is {seed}, which an export to the same file keeps."
+    if seed == PUBLIC_SEED:
+        yield f"Warning: the self-check shows students those runs. Give --seed {secret_seed()}."
     for rule in rules:
         if rule.manual:
             yield f"Add a manual question of {points(rule.points)} points: {rule.title}"

@@ -38,7 +38,7 @@ def check_match(spec: Spec, entry: Entry, seed: int, open_runner: OpenRunner) ->
             outcome.runner, outcome.protections = arena.runner.name, arena.runner.protections
             # Wins only add up, so the words after the top rung cannot change the mark.
             top = max(rung.wins for rung in referee_of(spec).ladder)
-            match = arena.play(words, run=seed, enough=top)
+            match = arena.play(words, run=1, enough=top)
     except Barred as error:
         mistakes.append(error.mistake)
     mistakes = [

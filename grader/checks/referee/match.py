@@ -88,7 +88,7 @@ class Arena:
     def play(
         self, words: Sequence[str], *, run: int, enough: int | None = None, look: bool = True
     ) -> Match:
-        """Each `run` has its own hash seed, as separate starts of a program would.
+        """Each `run` has its own hash seed, as separate starts would. The program can read it.
 
         To `look` is to wait, now and then, for lines that nobody asked for.
         """

@@ -1,4 +1,4 @@
-"""The page that a student gets back. It knows of no classmate and no hidden scenario."""
+"""The page that a student gets back. It knows of no classmate, hidden scenario or seed."""
 
 from markupsafe import Markup
 from msgspec import Struct
@@ -12,7 +12,7 @@ from grader.reports.classroom.source_listing import list_sources
 from grader.reports.escaping import one_line
 from grader.reports.html import render_page
 from grader.reports.submission.html_report import REPORT_CSS, line_anchor, render_report
-from grader.reports.submission.replay_command import with_replay
+from grader.reports.submission.replay_command import with_replay_in_kit
 from grader.results import Result, for_student
 from grader.text import counted
 
@@ -21,8 +21,6 @@ class Feedback(Struct, frozen=True, kw_only=True):
     """All that the page may show, apart from the stored result that `digest` names."""
 
     title: str
-    # As the student would give it to `-a`.
-    assignment: str
     name: str
     id: str
     status: Status
@@ -54,7 +52,6 @@ def feedback_for(standing: Standing, graded: GradedClass) -> Feedback:
     undecided = standing.acceptable and not standing.final
     return Feedback(
         title=assignment.title,
-        assignment=assignment.argument,
         name=student.name,
         id="" if student.id in student.name else student.id,
         status=standing.status,
@@ -95,7 +92,7 @@ def render_student_page(feedback: Feedback, graded: Graded | None) -> str:
         result = for_student(graded.result)
         listings, adrift = list_sources(Graded(result, graded.sources), feedback.line_comments)
     if graded and graded.result.graded_files:
-        lost = with_replay(still_lost(feedback, graded.result), ".", feedback.assignment)
+        lost = with_replay_in_kit(still_lost(feedback, graded.result))
         report = render_report(lost, graded.sources, rubric=False)
         notes = [note for note in notes if note not in lost.notes]
     return render_page(

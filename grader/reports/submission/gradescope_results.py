@@ -7,6 +7,7 @@ from typing import Any
 from grader.reports.escaping import one_line, printable
 from grader.reports.submission.feedback import feedback, first_thing
 from grader.reports.submission.overview import overview
+from grader.reports.submission.replay_command import with_replay_in_kit
 from grader.reports.submission.text_report import render_result
 from grader.results import Result, RuleResult, for_student
 from grader.text import points
@@ -18,7 +19,7 @@ _FORMATS = {"output_format": "text", "test_output_format": "text", "test_name_fo
 def render_results(
     result: Result, *, visibility: str, leaderboard: Sequence[Mapping[str, Any]] = ()
 ) -> str:
-    result = for_student(result)
+    result = with_replay_in_kit(for_student(result))
     lines = [f"{one_line(result.title)}: {points(result.score)}/{points(result.max_score)}"]
     if first := first_thing(result):
         lines += ["", first, ""]
@@ -36,11 +37,7 @@ def render_results(
         "stdout_visibility": "hidden",
         "tests": [_test(rule, result) for rule in result.rules],
         "leaderboard": list(leaderboard),
-        "extra_data": {
-            "grader_version": result.grader_version,
-            "seed": result.seed,
-            "protections": result.protections,
-        },
+        "extra_data": {"grader_version": result.grader_version, "protections": result.protections},
     }
     return json.dumps(document, indent=2)
 

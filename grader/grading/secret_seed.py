@@ -1,0 +1,11 @@
+"""The seed of a real grading, which no student has seen or can guess."""
+
+import secrets
+
+# That of `grader check`, a kit and the web page.
+PUBLIC_SEED = 1
+
+
+def secret_seed() -> int:
+    """As large as a JSON reader keeps exactly."""
+    return secrets.randbits(53)
