@@ -25,18 +25,18 @@ def command(
         Path | None, typer.Option(metavar="FILE", help="The list. Default: the assignment's own.")
     ] = None,
     unseen: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A second list, for a second ranking.")
+        Path | None, typer.Option(metavar="FILE", help="A second list to rank on, or `none`.")
     ] = None,
     aliases: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="A CSV file of names to show: student, alias."),
     ] = None,
     seed: Annotated[
-        int, typer.Option(help="The same seed gives the same shuffles.")
-    ] = options.DEFAULT_SEED,
+        int | None, typer.Option(help="The same seed gives the same shuffles. Default: 1.")
+    ] = None,
     out: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="Write the leaderboard here, or continue the one here."),
+        typer.Option(metavar="DIR", help="Write here, or continue with the options kept here."),
     ] = None,
     output_format: Annotated[
         LeaderboardFormat, typer.Option("--format", help="What to print.")
@@ -44,7 +44,7 @@ def command(
     assignment: options.OptionalAssignment = None,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
-    runner: options.Runner = options.RunnerChoice.auto,
+    runner: options.KeptRunner = None,
     no_sandbox: options.NoSandbox = False,
 ) -> None:
     """Rank solvers, and keep a leaderboard."""
@@ -54,28 +54,30 @@ def command(
     from grader.reports.progress import progress_bar
     from grader.reports.tournament.leaderboard_files import check_output_folder, write_leaderboard
     from grader.reports.tournament.leaderboard_tables import render_json, render_text
-    from grader.tournament.contest import Arrangements, hold_tournament, tournament_spec
+    from grader.tournament.arrangements import arrange
+    from grader.tournament.contest import hold_tournament
 
-    spec = tournament_spec(assignment)
-    gc.freeze()
-    gc.enable()
     if out:
         check_output_folder(out, entries)
-    asked = Arrangements(
-        source=entries,
-        out=out,
+    asked = arrange(
+        entries,
+        out,
+        assignment=assignment,
         words=words,
         unseen=unseen,
         aliases=aliases,
         seed=seed,
-        options=options.run_options(runner, no_sandbox),
+        runner=runner.value if runner else None,
+        sandbox=not no_sandbox,
         workers=jobs,
         scheduler=scheduler,
     )
+    gc.freeze()
+    gc.enable()
     render = render_json if output_format is LeaderboardFormat.json else render_text
     with ExitStack() as stack:
         with progress_bar("Playing", log="Played {done} of {total} runs") as progress:
-            held = stack.enter_context(hold_tournament(spec, asked, progress))
+            held = stack.enter_context(hold_tournament(asked, progress))
         print(render(held.board), end="")
         for warning in held.warnings:
             print(one_line(warning), file=sys.stderr)

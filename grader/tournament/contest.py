@@ -1,6 +1,5 @@
 """Runs a whole tournament, or as much of it as an earlier run has left to play."""
 
-import hashlib
 import time
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -8,21 +7,19 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.checks.referee.entry import referee_of
 from grader.checks.referee.match import read_words
-from grader.errors import GraderError
-from grader.process.interface import RunOptions
-from grader.spec.builtin import builtin_paths
-from grader.spec.catalog import find_spec
 from grader.spec.model import Spec
 from grader.submission.listing import valid_text
 from grader.text import listed
 from grader.tournament.aliases import read_aliases
+from grader.tournament.arrangements import Arrangements
 from grader.tournament.contributions import read_field
 from grader.tournament.entrants import Entrant, admit
 from grader.tournament.history import Standings, local_time, standings_of, with_history
-from grader.tournament.leaderboard import Leaderboard, WordList
+from grader.tournament.leaderboard import Leaderboard, WordList, digest_of
 from grader.tournament.logbook import Memory, open_logbook
 from grader.tournament.privacy import redacted
 from grader.tournament.replays import Replay
@@ -30,19 +27,7 @@ from grader.tournament.schedule import Progress, Schedule
 from grader.tournament.tally import Scorecard, hardest_words, rank_entries
 from grader.version import VERSION
 
-
-class Arrangements(Struct, frozen=True, kw_only=True):
-    """What the organiser asks for."""
-
-    source: Path
-    out: Path | None
-    words: Path | None
-    unseen: Path | None
-    aliases: Path | None
-    seed: int
-    options: RunOptions
-    workers: int | None
-    scheduler: str | None
+_NOTHING_QUOTED = "Nothing that an entry printed or named is quoted, as it could say whose it is."
 
 
 class HeldTournament(Struct, frozen=True, kw_only=True):
@@ -54,50 +39,34 @@ class HeldTournament(Struct, frozen=True, kw_only=True):
     warnings: tuple[str, ...]
 
 
-def tournament_spec(assignment: str | None) -> Spec:
-    """The spec named, or else the built-in one that has a tournament."""
-    # Loading a spec takes far longer than seeing that it cannot be the one.
-    likely = (name for name, path in builtin_paths().items() if b"tournament" in path.read_bytes())
-    for name in [assignment] if assignment else likely:
-        spec = find_spec(name)
-        if spec.referee and spec.referee.tournament:
-            return spec
-    raise GraderError(f'{assignment or "Every assignment"} lacks a "referee" with a "tournament".')
-
-
 @contextmanager
-def hold_tournament(
-    spec: Spec, asked: Arrangements, progress: Progress
-) -> Iterator[HeldTournament]:
+def hold_tournament(asked: Arrangements, progress: Progress) -> Iterator[HeldTournament]:
     """Write the reports inside the block, while no other run can use the folder."""
+    spec = asked.spec
     paths = {False: asked.words or spec.referee_file(referee_of(spec).words)}
     paths |= {True: asked.unseen} if asked.unseen else {}
     lists = {is_unseen: tuple(read_words(spec, path)) for is_unseen, path in paths.items()}
     field = read_field(spec, asked.source, asked.out)
     senders = [one.sender for one in field.contributions]
-    aliases, unmatched = read_aliases(asked.aliases, senders) if asked.aliases else ({}, [])
+    aliases, unmatched = read_aliases(asked.aliases, senders) if asked.aliases else (None, [])
     with open_logbook(asked.out) as logbook:
-        memory = logbook.memory()
-        if memory.has_aliases and not asked.aliases:
-            raise GraderError(
-                f"The tournament in {asked.out} shows aliases. Give --aliases again, "
-                "or its page would show real names."
-            )
+        # At once, so that a run that is killed resumes with the same settings.
+        memory = replace(logbook.memory(), settings=asked.settings, has_aliases=bool(asked.aliases))
+        logbook.remember(memory)
         entrants, warnings = admit(spec, field.contributions, aliases, memory.names)
         warnings = [*field.warnings, *unmatched, *warnings]
-        if memory.has_aliases:
-            warnings += _lost_aliases(entrants, memory.names, set(aliases.values()))
         # The name of a file that is no entry could give an alias away.
-        notes = [] if aliases else field.notes
-        warnings += field.notes if aliases else []
-        schedule = Schedule(spec, lists, asked.seed, asked.options, logbook)
-        cards = schedule.play(entrants, asked.workers, asked.scheduler, progress)
-        board = _leaderboard(spec, asked.seed, paths, lists, cards, notes)
+        notes = [_NOTHING_QUOTED] if asked.aliases else field.notes
+        warnings += field.notes if asked.aliases else []
+        schedule = Schedule(asked, lists, logbook)
+        cards = schedule.play(entrants, progress)
+        warnings += schedule.withheld
+        board = _leaderboard(spec, asked.settings.seed, paths, lists, cards, notes)
         if asked.out:
             keys = {entrant.name: entrant.key for entrant in entrants}
             now = standings_of(board, keys, local_time(time.time()))
             warnings += _since_last_run(memory, now, entrants, schedule.played)
-            memory = _remember(memory, now, keys, has_aliases=bool(asked.aliases))
+            memory = _remember(memory, now, keys)
             logbook.close_run(memory, schedule.digests)
             history = [then for then in memory.history if then.compares_with(now)]
             board = with_history(board, keys, history, now.date)
@@ -134,23 +103,13 @@ def _leaderboard(
     )
 
 
-def _lost_aliases(
-    entrants: Sequence[Entrant], earlier_names: Mapping[str, str], aliases: set[str]
-) -> Iterator[str]:
-    """A row that went missing from the table would otherwise publish a real name unnoticed."""
-    for entrant in entrants:
-        had = earlier_names.get(entrant.key, entrant.name)
-        if had != entrant.name and entrant.name not in aliases:
-            yield f"{had} has no alias now, and is shown as {entrant.name}."
-
-
-def _remember(memory: Memory, now: Standings, keys: dict[str, str], *, has_aliases: bool) -> Memory:
+def _remember(memory: Memory, now: Standings, keys: dict[str, str]) -> Memory:
     """A run that changes nothing adds nothing, so the page goes on showing the latest moves."""
     earlier = [then.placings for then in memory.history if then.compares_with(now)]
-    return Memory(
+    return replace(
+        memory,
         history=memory.history if earlier[-1:] == [now.placings] else (*memory.history, now),
         names={key: name for name, key in keys.items()},
-        has_aliases=has_aliases,
     )
 
 
@@ -170,7 +129,7 @@ def _describe(path: Path, words: Sequence[str]) -> WordList:
     return WordList(
         name=valid_text(path.name),
         size=len(words),
-        sha256=hashlib.sha256("\n".join(sorted(words)).encode()).hexdigest(),
+        sha256=digest_of(words),
         lengths=dict(sorted(Counter(map(len, words)).items())),
     )
 

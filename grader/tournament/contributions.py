@@ -1,8 +1,8 @@
 """Finds whose work is where: in a folder of loose entries, or in anything that `grade` takes."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct
@@ -42,6 +42,8 @@ class Contribution(Struct, frozen=True, kw_only=True):
     files: dict[str, bytes] = {}
     declared_random: bool = False
     problems: tuple[str, ...] = ()
+    # The name of a loose entry's file or folder.
+    path: str = ""
 
 
 class Field(Struct, frozen=True):
@@ -140,12 +142,14 @@ def _read_loose(spec: Spec, folder: Path) -> Field:
     declarations = _declarations(path.name for path in paths if path.is_file())
     others = [path for path in paths if path.name not in declarations]
     entries = [path for path in others if not _is_paperwork(spec, path)]
-    stems = Counter(map(_stem, entries))
+    # Those of one name are one entrant's. In order of age, so that the latest is played.
+    spelling = {_stem(path).casefold(): _stem(path) for path in reversed(entries)}
+    entries.sort(key=lambda path: (spelling[_stem(path).casefold()], _last_changed(path)))
     contributions = [
         _read_path(
             spec,
             path,
-            name=valid_text(_stem(path) if stems[_stem(path)] == 1 else path.name),
+            name=valid_text(spelling[_stem(path).casefold()]),
             declared=not _names(path).isdisjoint(declarations.values()),
         )
         for path in entries
@@ -166,7 +170,7 @@ def _read_path(spec: Spec, path: Path, *, name: str, declared: bool) -> Contribu
         # The files beside a lone file are other people's entries.
         read = read_submission(path, alone=True)
     except (GraderError, OSError) as error:
-        return Contribution(sender=sender, problems=(str(error),))
+        return Contribution(sender=sender, problems=(str(error),), path=path.name)
     program = locate(spec, read.files).get(spec.file)
     if program and (drafts := rivals(spec, read.files, program)):
         read.problems.append(
@@ -177,6 +181,7 @@ def _read_path(spec: Spec, path: Path, *, name: str, declared: bool) -> Contribu
         files=read.files,
         declared_random=declared or _declares(read.files),
         problems=tuple(read.problems),
+        path=path.name,
     )
 
 
@@ -196,8 +201,10 @@ def _without_copies(spec: Spec, field: Field) -> Field:
             continue
         own.sort(key=lambda one: (_copy_number(one.sender.id), one.sender.id != owner))
         latest = next((one for one in reversed(own) if locate(spec, one.files)), own[-1])
-        others = listed(one.sender.id for one in own if one is not latest)
-        warnings.append(f"{latest.sender.id} is played as {owner}'s entry, and not {others}.")
+        others = listed(one.path or one.sender.id for one in own if one is not latest)
+        warnings.append(
+            f"{latest.path or latest.sender.id} is played as {owner}'s entry, and not {others}."
+        )
         first = next(one for one in own if one.sender.id == owner)
         declared = latest.declared_random or (first.declared_random and not _declares(first.files))
         contributions.append(replace(latest, sender=first.sender, declared_random=declared))
@@ -221,6 +228,13 @@ def _declares(files: Iterable[str]) -> bool:
 
 def _stem(path: Path) -> str:
     return path.name if path.is_dir() else path.stem
+
+
+def _last_changed(path: Path) -> float:
+    with suppress(OSError, ValueError):
+        inside = path.rglob("*") if path.is_dir() else [path]
+        return max(file.stat().st_mtime for file in inside if file.is_file())
+    return 0
 
 
 def _names(path: Path) -> set[str]:

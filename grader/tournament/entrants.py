@@ -1,6 +1,7 @@
 """Turns what was handed in into entrants: a program each, under a name that can be published."""
 
 import hashlib
+import random
 from collections.abc import Mapping, Sequence
 from itertools import count
 
@@ -40,10 +41,13 @@ def key_of(sender: Sender) -> str:
 def admit(
     spec: Spec,
     contributions: Sequence[Contribution],
-    aliases: Mapping[Sender, str],
+    aliases: Mapping[Sender, str] | None,
     earlier_names: Mapping[str, str],
 ) -> tuple[list[Entrant], list[str]]:
-    """The entrants by name, and what the organiser alone may be told of them."""
+    """The entrants by name, and what the organiser alone may be told of them.
+
+    With a table of `aliases`, even an empty one, nobody is shown by their own name.
+    """
     names = _public_names([one.sender for one in contributions], aliases, earlier_names)
     entrants, warnings = [], []
     for one in contributions:
@@ -51,7 +55,9 @@ def admit(
         entrant = Entrant(key=key_of(sender), name=name, own_id=private_id(sender))
         # The names of a student's files, or of those in a stray download, may say who it is.
         is_nested = any("/" in file for file in one.files)
-        is_discreet = bool(entrant.own_id) or name != sender.name or is_nested
+        is_discreet = (
+            bool(entrant.own_id) or name != sender.name or is_nested or aliases is not None
+        )
         problems = list(one.problems)
         try:
             if problems and not one.files:
@@ -66,21 +72,28 @@ def admit(
         else:
             entry = replace(entry, handed_in=entry.file) if is_discreet else entry
             entrants.append(replace(entrant, entry=entry, declared_random=one.declared_random))
-        if name not in (sender.name, aliases.get(sender)):
+        if aliases is not None and sender not in aliases:
+            warnings.append(f"{sender.name or sender.id} has no alias, and is shown as {name}.")
+        elif aliases is None and name != sender.name:
             warnings.append(f"{name} is {sender.id}.")
         warnings += [f"{name}: {problem}" for problem in problems]
     return sorted(entrants, key=lambda entrant: entrant.name), warnings
 
 
 def _public_names(
-    senders: Sequence[Sender], aliases: Mapping[Sender, str], earlier: Mapping[str, str]
+    senders: Sequence[Sender], aliases: Mapping[Sender, str] | None, earlier: Mapping[str, str]
 ) -> dict[Sender, str]:
     """Namesakes and the nameless are numbered, and keep their numbers when others join."""
-    names = dict(aliases)
+    names = dict(aliases or {})
+    if aliases is not None:
+        # Numbers in the order of the alphabet would tell the class who is who.
+        senders = random.sample(senders, len(senders))
     wanted = {
-        sender: "" if is_private(sender.name, private_id(sender)) else valid_text(sender.name)
+        sender: valid_text(sender.name)
+        if aliases is None and not is_private(sender.name, private_id(sender))
+        else ""
         for sender in senders
-        if sender not in aliases
+        if sender not in names
     }
     taken = set(names.values())
     for sender, name in wanted.items():

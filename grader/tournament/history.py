@@ -51,10 +51,9 @@ def with_history(
     return replace(board, date=date, history=tuple(then.date for then in history), entries=entries)
 
 
-def standings_in_report(path: Path) -> Standings | None:
-    """All that a folder without a logbook remembers. Its entrants are known only by name."""
+def read_leaderboard(path: Path) -> Leaderboard | None:
     try:
-        data, written = path.read_bytes(), path.stat().st_mtime
+        data = path.read_bytes()
     except FileNotFoundError:
         return None
     try:
@@ -66,9 +65,16 @@ def standings_in_report(path: Path) -> Standings | None:
             f"{path} is not a leaderboard that this grader can continue ({error}). "
             "Give another --out."
         ) from None
+    return board
+
+
+def standings_in_report(path: Path) -> Standings | None:
+    """All that a folder without a logbook remembers. Its entrants are known only by name."""
+    if not (board := read_leaderboard(path)):
+        return None
     senders = (Sender(platform="folder", id=row.name, name=row.name) for row in board.entries)
     keys = {sender.name: key_of(sender) for sender in senders}
-    return standings_of(board, keys, board.date or local_time(written))
+    return standings_of(board, keys, board.date or local_time(path.stat().st_mtime))
 
 
 def _placing(row: LeaderboardRow) -> Placing | None:

@@ -1,5 +1,7 @@
 """A tournament as data. Every report is a view of it, and its JSON form is a released format."""
 
+import hashlib
+from collections.abc import Iterable
 from datetime import datetime
 
 from msgspec import Struct
@@ -46,6 +48,10 @@ class WordList(Struct, frozen=True, kw_only=True):
     size: int
     sha256: str
     lengths: dict[int, int]
+
+
+def digest_of(words: Iterable[str]) -> str:
+    return hashlib.sha256("\n".join(sorted(words)).encode()).hexdigest()
 
 
 class HardWord(Struct, frozen=True, kw_only=True):

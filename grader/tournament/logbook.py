@@ -12,11 +12,23 @@ import msgspec
 from msgspec import Struct
 
 from grader.errors import GraderError
+from grader.process.interface import RunnerName
 from grader.tournament.heats import HeatResult
 from grader.tournament.history import Standings, standings_in_report
 from grader.tournament.leaderboard import JSON_NAME, LOGBOOK_NAME
 
 LOGBOOK_FORMAT = 1
+
+
+class Settings(Struct, frozen=True, kw_only=True):
+    """The options that decide a rank or a name. Paths are from the results folder."""
+
+    seed: int
+    runner: RunnerName = "auto"
+    assignment: str = ""
+    words: str = ""
+    unseen: str = ""
+    aliases: str = ""
 
 
 class Memory(Struct, frozen=True, kw_only=True):
@@ -25,6 +37,7 @@ class Memory(Struct, frozen=True, kw_only=True):
     history: tuple[Standings, ...] = ()
     names: dict[str, str] = {}
     has_aliases: bool = False
+    settings: Settings | None = None
 
 
 class Logbook:
@@ -34,6 +47,9 @@ class Logbook:
     def memory(self) -> Memory:
         (data,) = self._database.execute("SELECT data FROM memory").fetchone()
         return msgspec.json.decode(data, type=Memory)
+
+    def remember(self, memory: Memory) -> None:
+        self._database.execute("UPDATE memory SET data = ?", [msgspec.json.encode(memory)])
 
     def recall(self, digest: str) -> HeatResult | None:
         found = self._database.execute("SELECT data FROM heats WHERE digest = ?", [digest])
@@ -49,7 +65,7 @@ class Logbook:
         self._database.execute("BEGIN")
         known = {digest for (digest,) in self._database.execute("SELECT digest FROM heats")}
         self._database.executemany("DELETE FROM heats WHERE digest = ?", zip(known - set(in_use)))
-        self._database.execute("UPDATE memory SET data = ?", [msgspec.json.encode(memory)])
+        self.remember(memory)
         self._database.execute("COMMIT")
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from grader.checks.referee.match import size_mistake
-from grader.process.interface import RunOptions
-from grader.spec.model import Spec
+from grader.tournament.anonymity import anonymous
+from grader.tournament.arrangements import Arrangements
 from grader.tournament.entrants import Entrant
-from grader.tournament.heats import NOT_RUN, Heat, Remark, play_heats, tournament_of
+from grader.tournament.heats import NOT_RUN, Heat, HeatResult, Remark, play_heats, tournament_of
 from grader.tournament.logbook import Logbook
 from grader.tournament.privacy import redacted
 from grader.tournament.tally import Scorecard
@@ -18,30 +18,21 @@ class Schedule:
     """`lists` has the words by whether they are unseen."""
 
     def __init__(
-        self,
-        spec: Spec,
-        lists: Mapping[bool, tuple[str, ...]],
-        seed: int,
-        options: RunOptions,
-        logbook: Logbook,
+        self, asked: Arrangements, lists: Mapping[bool, tuple[str, ...]], logbook: Logbook
     ) -> None:
-        self._spec = spec
-        self._fingerprint = spec.fingerprint
+        self._asked = asked
+        self._spec = asked.spec
+        self._fingerprint = asked.spec.fingerprint
         self._lists = lists
-        self._seed = seed
-        self._options = options
         self._logbook = logbook
         # Of every heat that counts, and the keys of the entrants who had to play one now.
         self.digests: set[str] = set()
         self.played: set[str] = set()
+        # The notes that aliases keep off the page, for the organiser.
+        self.withheld: dict[str, None] = {}
 
-    def play(
-        self,
-        entrants: Sequence[Entrant],
-        workers: int | None,
-        scheduler: str | None,
-        progress: Progress,
-    ) -> list[Scorecard]:
+    def play(self, entrants: Sequence[Entrant], progress: Progress) -> list[Scorecard]:
+        workers, scheduler = self._asked.workers, self._asked.scheduler
         cards = {entrant.key: self._scorecard(entrant) for entrant in entrants}
         done = 0
         # Only the first heat shows who is random without having said so.
@@ -54,21 +45,32 @@ class Schedule:
             total = done + len(due)
             progress(done, total)
             for heat, result in play_heats(self._spec, due, workers=workers, scheduler=scheduler):
+                kept = self._publishable(cards[heat.key], result)
                 # That is the machine's fault, which may be mended by the next run.
                 if not (result.barred and result.barred.label == NOT_RUN):
-                    self._logbook.record(heat.digest(self._fingerprint), result)
-                cards[heat.key].add(heat, result)
+                    self._logbook.record(heat.digest(self._fingerprint), kept)
+                cards[heat.key].add(heat, kept)
                 self.played.add(heat.key)
                 done += 1
                 progress(done, total)
         return list(cards.values())
 
+    def _publishable(self, card: Scorecard, result: HeatResult) -> HeatResult:
+        """Every result passes through here, on its way to the logbook and the reports."""
+        if not self._asked.aliases:
+            return result
+        for remark in (result.barred, *result.mistakes):
+            if remark and remark.note:
+                self.withheld[f"{card.entrant.name}: {remark.note}"] = None
+        return anonymous(result)
+
     def _scorecard(self, entrant: Entrant) -> Scorecard:
         card = Scorecard(entrant)
         if entrant.entry is None:
-            card.bar(Remark("no program", entrant.problem))
+            card.bar(HeatResult(barred=Remark("no program", entrant.problem)))
         elif oversize := size_mistake(self._spec, entrant.entry):
-            card.bar(Remark(oversize.label, redacted(oversize.message, entrant.own_id)))
+            reason = Remark(oversize.label, redacted(oversize.message, entrant.own_id))
+            card.bar(self._publishable(card, HeatResult(barred=reason)))
         return card
 
     def _first_heats(self, card: Scorecard) -> list[Heat]:
@@ -91,10 +93,10 @@ class Schedule:
                 entry=entrant.entry,
                 is_unseen=is_unseen,
                 words=words,
-                seed=self._seed,
+                seed=self._asked.settings.seed,
                 number=number,
                 look_for_chance=number == 0 and not entrant.declared_random,
-                options=self._options,
+                options=self._asked.options,
             )
             for number in numbers
             for is_unseen, words in self._lists.items()
@@ -105,6 +107,9 @@ class Schedule:
             digest = heat.digest(self._fingerprint)
             self.digests.add(digest)
             if result := self._logbook.recall(digest):
-                card.add(heat, result)
+                # It may have been played before there were aliases.
+                if (kept := self._publishable(card, result)) != result:
+                    self._logbook.record(digest, kept)
+                card.add(heat, kept)
             else:
                 yield heat

@@ -25,8 +25,8 @@ class Scorecard:
     def add(self, heat: Heat, result: HeatResult) -> None:
         self.heats[heat.is_unseen, heat.number] = result
 
-    def bar(self, reason: Remark) -> None:
-        self.heats[False, 0] = HeatResult(barred=reason)
+    def bar(self, result: HeatResult) -> None:
+        self.heats[False, 0] = result
 
     def results(self, *, unseen: bool) -> list[HeatResult]:
         return [self.heats[key] for key in sorted(self.heats) if key[0] == unseen]
@@ -53,7 +53,10 @@ def rank_entries(cards: Sequence[Scorecard], words: Sequence[str]) -> tuple[Lead
     scored = [_scored(*row, lengths) for row in zip(ranked, main, unseen, strict=True)]
     barred = [
         LeaderboardRow(
-            name=card.entrant.name, bytes=_size(card), status=why.label, notes=(why.note,)
+            name=card.entrant.name,
+            bytes=_size(card),
+            status=why.label,
+            notes=(why.note,) if why.note else (),
         )
         for card in cards
         if (why := card.barred)
@@ -142,7 +145,7 @@ def _scored(
         totalerr=main.totalerr,
         bytes=_size(card),
         status="; ".join(findings) or OK,
-        notes=tuple(findings.values()),
+        notes=tuple(filter(None, findings.values())),
         runs=len(runs),
         unseen=unseen,
         wins_by_length={

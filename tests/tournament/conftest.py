@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from grader.process.interface import RunOptions
 from grader.reports.tournament.leaderboard_files import write_leaderboard
-from grader.tournament.contest import Arrangements, hold_tournament, tournament_spec
+from grader.tournament.arrangements import arrange, tournament_spec
+from grader.tournament.contest import hold_tournament
 
 
 @pytest.fixture(scope="session")
@@ -15,25 +15,14 @@ def solver_spec():
 
 
 @pytest.fixture
-def hold(solver_spec, tmp_path):
+def hold(tmp_path):
     """Play `tmp_path / source` into `tmp_path / "out"`, without the command's start-up."""
     (tmp_path / "main.txt").write_text("tea\nrain\njazz\nbuzz\nmoon\n")
 
-    def run(
-        source="entries", *, words="main.txt", unseen=None, aliases=None, seed=1, progress=None
-    ):
-        asked = Arrangements(
-            source=tmp_path / source,
-            out=tmp_path / "out",
-            words=tmp_path / words,
-            unseen=unseen and tmp_path / unseen,
-            aliases=aliases and tmp_path / aliases,
-            seed=seed,
-            options=RunOptions(),
-            workers=1,
-            scheduler=None,
-        )
-        with hold_tournament(solver_spec, asked, progress or (lambda done, total: None)) as held:
+    def run(source="entries", *, words="main.txt", progress=None, seed=None, **files):
+        paths = {key: tmp_path / name for key, name in {"words": words, **files}.items() if name}
+        asked = arrange(tmp_path / source, tmp_path / "out", seed=seed, workers=1, **paths)
+        with hold_tournament(asked, progress or (lambda done, total: None)) as held:
             write_leaderboard(held, asked.out)
         return held
 

@@ -1,5 +1,6 @@
 """Who is entered, with which program, and under what name. All the students are invented."""
 
+import os
 from email.message import EmailMessage
 
 import pytest
@@ -26,7 +27,7 @@ def message(sender, day, **attachments):
 def entered(solver_spec):
     def read(source):
         entrants, _ = admit(
-            solver_spec, read_field(solver_spec, source, None).contributions, {}, {}
+            solver_spec, read_field(solver_spec, source, None).contributions, None, {}
         )
         return {entrant.name: entrant for entrant in entrants}
 
@@ -88,7 +89,7 @@ def test_one_entry_of_many_files_is_not_a_class(tmp_path, entered, main):
 def test_a_download_among_loose_entries_is_pointed_out(tmp_path, solver_spec, zipped):
     download = zipped({"bo_4821_99310_solver.py": OLD, "cy_4822_99311_solver.py": NEW})
     field = read_field(solver_spec, write(tmp_path, {"all.zip": download, "own.py": NEW}), None)
-    (warning,) = admit(solver_spec, field.contributions, {}, {})[1]
+    (warning,) = admit(solver_spec, field.contributions, None, {})[1]
     assert warning.startswith("all: It holds different programs")
 
 
@@ -142,13 +143,45 @@ def test_an_alias_replaces_a_name_for_good(tmp_path, hold, published):
     assert [entry.name for entry in held.board.entries] == ["Zoë"]
     assert "Played this time: nobody, as no entry has changed." in held.warnings
     assert any(warning.endswith("aliases for no entrant: Bo.") for warning in held.warnings)
-    with pytest.raises(GraderError, match="Give --aliases again"):
-        hold()
+    assert [entry.name for entry in hold().board.entries] == ["Zoë"]
     assert b"Diaz" not in published()
     write(tmp_path, {"aliases.csv": "student,alias\n"})
-    assert (
-        "Zoë has no alias now, and is shown as Cara Diaz." in hold(aliases="aliases.csv").warnings
-    )
+    assert "Cara Diaz has no alias, and is shown as Entrant 1." in hold().warnings
+    assert b"Diaz" not in published()
+
+
+@pytest.mark.parametrize("was_played_before", [False, True])
+def test_under_aliases_nothing_of_an_entry_names_its_author(
+    tmp_path, hold, published, was_played_before
+):
+    files = {
+        "Al Diaz.py": variant("open('/home/Diaz/words.txt')"),
+        "Bo Diaz/solver.py": "import Diaz_tools\n",
+        "Bo Diaz/Diaz_tools.py": "input(); 1 / 0",
+        "Cy Diaz/solver.py": "import Diaz_tables\n",
+        "Cy Diaz/Diaz_tables.py": "#" * 3000,
+        "Di Diaz.py": variant("print('by Diaz')"),
+        "Ed Diaz/Diaz.pdf": "",
+        "Flo Diaz": "#!/home/Diaz/bin/Diaz\n",
+    }
+    write(tmp_path / "entries", files)
+    write(tmp_path, {"aliases.csv": "student,alias\nAl Diaz,Ace\nBo Diaz,\n"})
+    if was_played_before:
+        hold()
+    held = hold(aliases="aliases.csv")
+    assert b"Diaz" not in published() and len(held.board.entries) == 6
+    assert "Bo Diaz has no alias, and is shown as Entrant" in " ".join(held.warnings)
+    assert any(warning.startswith("Ace: The program opens /home/Diaz") for warning in held.warnings)
+
+
+@pytest.mark.parametrize("later", ["Cara/solver.py", "cara.py", "cara.zip"])
+def test_an_entry_handed_in_again_in_another_form_is_one_entry(tmp_path, entered, zipped, later):
+    forms = {name: NEW if name == later else OLD for name in ("Cara/solver.py", "cara.py")}
+    forms["cara.zip"] = zipped({"solver.py": NEW if later == "cara.zip" else OLD})
+    write(tmp_path, forms | {"bo.py": OLD})
+    for name in forms.keys() - {later}:
+        os.utime(tmp_path / name, (1e9, 1e9))
+    assert programs(entered(tmp_path)) == {"Cara": NEW, "bo": OLD}
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from grader.errors import GraderError
 from grader.reports.tournament.leaderboard_tables import render_text
@@ -54,6 +55,48 @@ def test_no_result_is_reused_under_other_conditions(tmp_path, hold):
     assert any("another list" in warning for warning in other.warnings)
     write(tmp_path, {"entries/ada.py": guessing("zajbu")})
     assert scores(hold()) == {"ada": [2, 3]}
+
+
+def test_a_folder_keeps_its_settings_even_when_the_course_is_moved(tmp_path, run_grader):
+    files = {"entries/ada.py": PYTHON, "main.txt": "tea", "second.txt": "rain"}
+    course = write(tmp_path / "course", files)
+    options = "--seed 5 --words main.txt --unseen second.txt --runner portable"
+
+    def play(*options):
+        return run_grader("tournament", "entries", "--out", "out", *options, cwd=course)
+
+    first = play(*options.split())
+    course = course.rename(tmp_path / "moved")
+    again = play()
+    assert "Played this time: nobody" in again.stderr and again.stdout == first.stdout
+    (course / "second.txt").unlink()
+    assert "--unseen" in (refused := play()).stderr and refused.returncode == 2
+    assert json.loads(play("--unseen", "none", "--format", "json").stdout)["unseen_words"] is None
+
+
+def test_a_folder_without_settings_keeps_its_seed_and_asks_for_its_lists(tmp_path, hold):
+    write(tmp_path, {"entries/ada.py": PYTHON, "second.txt": "rain"})
+    hold(seed=5, unseen="second.txt")
+    with open_logbook(tmp_path / "out") as logbook:
+        logbook.remember(replace(logbook.memory(), settings=None))
+    for words, lacking in (None, "--words main.txt"), ("main.txt", "--unseen second.txt"):
+        with pytest.raises(GraderError, match=lacking):
+            hold(words=words)
+    assert hold(unseen="second.txt").board.seed == 5
+
+
+def test_an_entry_that_is_back_is_not_new_and_a_phone_shows_every_column(tmp_path, hold, page):
+    for source in PYTHON, "#" * 3000, PYTHON + "input()":
+        write(
+            tmp_path / "entries",
+            {"ada.py": source, "bo.py": variant("import random", "random.random()")},
+        )
+        held = hold()
+    assert "new" not in render_text(held.board)
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto((tmp_path / "out/index.html").as_uri())
+    overflow = "box => box.scrollWidth - box.clientWidth"
+    assert page.locator("#ranking .scroll").evaluate(overflow) == 0
 
 
 def test_an_entry_that_could_not_be_run_is_tried_again(tmp_path, hold):

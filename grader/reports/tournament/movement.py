@@ -6,7 +6,10 @@ from grader.tournament.leaderboard import LeaderboardRow
 
 
 class Move(NamedTuple):
-    """`places` is positive for a climb. A newcomer was not ranked the time before."""
+    """`places` is positive for a climb. A newcomer has never been ranked before.
+
+    An entry that is back after a gap is compared with its last place.
+    """
 
     is_new: bool = False
     places: int = 0
@@ -16,6 +19,6 @@ class Move(NamedTuple):
 def move_of(entry: LeaderboardRow) -> Move:
     if len(entry.history) < 2 or not (now := entry.history[-1]):
         return Move()
-    if not (before := entry.history[-2]):
+    if not (before := next(filter(None, reversed(entry.history[:-1])), None)):
         return Move(is_new=True)
     return Move(places=before.rank - now.rank, words=round(now.score - before.score, 3))
