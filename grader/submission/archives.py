@@ -61,22 +61,25 @@ def members(name: str, data: bytes) -> list[ListedFile]:
             if data.count(b"PK\x01\x02") > MAX_LISTED:
                 raise OverLimit(TOO_MANY)
             return list(zip_entries(zipfile.ZipFile(io.BytesIO(data))))
-        archive = tarfile.TarFile(fileobj=io.BytesIO(_inflate(data)))
+        archive = tarfile.TarFile(fileobj=io.BytesIO(inflate(data)))
         entries = list(islice(tar_entries(archive), MAX_LISTED + 1))
-    except (*DAMAGE, lzma.LZMAError, RecursionError) as error:
+    except (*DAMAGE, RecursionError) as error:
         raise Unreadable("is damaged, or is not an archive") from error
     if len(entries) > MAX_LISTED:
         raise OverLimit(TOO_MANY)
     return entries
 
 
-def _inflate(data: bytes) -> bytes:
-    if data.startswith(b"\x1f\x8b"):
-        data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BYTES + 1)
-    elif data.startswith(b"BZh"):
-        data = bz2.BZ2File(io.BytesIO(data)).read(MAX_BYTES + 1)
-    elif data.startswith(b"\xfd7zXZ"):
-        data = lzma.LZMADecompressor(memlimit=2**27).decompress(data, MAX_BYTES + 1)
+def inflate(data: bytes) -> bytes:
+    try:
+        if data.startswith(b"\x1f\x8b"):
+            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BYTES + 1)
+        elif data.startswith(b"BZh"):
+            data = bz2.BZ2File(io.BytesIO(data)).read(MAX_BYTES + 1)
+        elif data.startswith(b"\xfd7zXZ"):
+            data = lzma.LZMADecompressor(memlimit=2**27).decompress(data, MAX_BYTES + 1)
+    except (*DAMAGE, lzma.LZMAError) as error:
+        raise Unreadable("is damaged, or is not an archive") from error
     if len(data) > MAX_BYTES:
         raise OverLimit(TOO_LARGE)
     return data

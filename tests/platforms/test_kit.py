@@ -1,3 +1,4 @@
+import gzip
 import json
 import os
 import re
@@ -11,6 +12,7 @@ from pathlib import Path
 import pytest
 from packaging.requirements import Requirement
 
+from grader.authoring.kits.leaks import refuse_solutions
 from grader.authoring.kits.student import student_kit
 from grader.authoring.kits.vendor import requirements
 from grader.errors import GraderError
@@ -136,6 +138,29 @@ def test_a_handout_with_a_solution_is_refused(course, run_grader, tmp_path):
     assert done.returncode == 2
     assert "answer.py in the handout gets full marks" in done.stderr
     assert not list(tmp_path.glob("*.zip"))
+
+
+def test_a_solution_or_a_secret_is_refused_in_any_form(course, zipped):
+    right = (course / "reference/shout.py").read_text()
+    cells = [{"cell_type": "code", "source": ["%load_ext x\n", right]}]
+    forms = {
+        "solution.txt": right.encode("utf-16"),
+        "shout.py.old": right.encode(),
+        "answer": right.encode(),
+        "notes.md": f"Like this:\n\n```python\n{right}```\n".encode(),
+        "lab.ipynb": json.dumps({"cells": cells}).encode(),
+        "last_year.dat": zipped({"inner.zip": zipped({"a/b.py": right})}),
+        "shout.py.gz": gzip.compress(right.encode()),
+        "locked.7z": b"7z\xbc\xaf\x27\x1c",
+        "spec.txt": (course / "shout.yaml").read_bytes(),
+        "upload.zip": zipped({"run_autograder": "#!/bin/sh"}),
+    }
+    spec = find_spec(course / "shout.yaml")
+    for name, data in forms.items():
+        with pytest.raises(GraderError, match=f"^{name}.* in the handout"):
+            list(refuse_solutions(spec, {name: data}))
+    harmless = {"words.txt": b"cat\ndog\n", "data.zip": zipped({"a.png": b"\x89PNG\0\xff"})}
+    assert list(refuse_solutions(spec, harmless)) == []
 
 
 @pytest.mark.parametrize(

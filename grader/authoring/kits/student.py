@@ -3,7 +3,8 @@
 import json
 from typing import NamedTuple
 
-from grader.authoring.kits.student_files import handout_files, refuse_solutions
+from grader.authoring.kits.leaks import refuse_solutions
+from grader.authoring.kits.student_files import handout_files
 from grader.authoring.kits.tree_shaking import shaken
 from grader.authoring.kits.vendor import ShippedSpec, grader_with, template
 from grader.authoring.kits.visible import has_hidden, visible_part
