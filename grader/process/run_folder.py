@@ -9,9 +9,15 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
 from grader.errors import GraderError
-from grader.process.inside.interpreter import CLEAR_SCREEN
 from grader.process.inside.repeatable import TALLY_SUFFIX
+from grader.process.inside.stand_ins import CLEAR_SCREEN, PAUSE, SILENT_COMMANDS, USER
 
+_COMMANDS = {
+    **dict.fromkeys(SILENT_COMMANDS, ""),
+    **dict.fromkeys(("clear", "cls"), f"printf '{CLEAR_SCREEN}'"),
+    "pause": f"printf '{PAUSE}'; read -r line",
+    "whoami": f"echo {USER}",
+}
 _MEMORY_DISK = "/dev/shm"
 _ROOMY_BYTES = 2**30
 # Even an empty file uses up the disk.
@@ -37,10 +43,9 @@ def _memory_disk() -> str | None:
 
 
 def make_base() -> str:
-    """A private folder for one submission's runs, with commands that clear the screen in `bin`."""
+    """A private folder for one submission's runs, with stand-ins for some commands in `bin`."""
     base = os.path.realpath(tempfile.mkdtemp(prefix="grader-", dir=_memory_disk()))
-    script = f"#!/bin/sh\nprintf '{CLEAR_SCREEN}'\n".encode()
-    lay(base, {"bin/clear": script, "bin/cls": script})
+    lay(base, {f"bin/{name}": f"#!/bin/sh\n{text}\n".encode() for name, text in _COMMANDS.items()})
     return base
 
 

@@ -139,9 +139,12 @@ class ProcessRunner:
         if guard.landlock_abi:
             settings["allowed"] = runtime.allow_list(self._readable, self._hidden, self._libraries)
         if guard.seccomp and not guard.wrapper:
-            unscoped = guard.landlock_abi < protection.LANDLOCK_SCOPES_SIGNALS
             settings["filter"] = seccomp.common(guard.seccomp)
-            settings["run_filter"] = seccomp.for_each_run(guard.seccomp, guard_signals=unscoped)
+            settings["run_filter"] = seccomp.for_each_run(
+                guard.seccomp,
+                guard_signals=guard.landlock_abi < protection.LANDLOCK_SCOPES_SIGNALS,
+                guard_truncate=guard.landlock_abi < protection.LANDLOCK_COVERS_TRUNCATE,
+            )
         if self.name == "fork":
             settings["preload"] = warm_start.preloads_for(self._imported)
             settings["code"] = warm_start.precompile(self._files.get(self._program.run[1]))

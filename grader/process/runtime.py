@@ -9,6 +9,7 @@ from importlib.util import find_spec
 from typing import Literal
 
 from grader.errors import GraderError
+from grader.process.inside.stand_ins import USER
 
 Access = Literal["list", "read", "device"]
 
@@ -20,12 +21,12 @@ _STANDARD_LIBRARY = os.path.realpath(os.path.dirname(os.__file__))
 _SYSTEM = """
     /bin /lib /lib64 /usr/bin /usr/lib /usr/lib64 /usr/libexec /usr/local/bin /usr/local/lib
     /etc/ld.so.cache /etc/localtime /usr/share/locale /usr/share/zoneinfo
-    /etc/terminfo /usr/share/terminfo /nix/store
+    /etc/terminfo /usr/share/terminfo /nix/store /etc/os-release
+    /proc/cpuinfo /proc/meminfo /proc/stat /sys/devices/system/cpu
 """
 _FOR_OTHER_LANGUAGES = """
     /usr/include /usr/share /usr/local/include /usr/local/share /etc/alternatives
-    /etc/ssl/openssl.cnf /etc/crypto-policies /proc/cpuinfo /proc/meminfo /proc/stat
-    /sys/devices/system/cpu
+    /etc/ssl/openssl.cnf /etc/crypto-policies
 """
 _MACOS = """
     /System/Library /System/Cryptexes /System/Volumes/Preboot /private/var/db/dyld
@@ -86,6 +87,7 @@ def environment(first_on_path: Iterable[str]) -> dict[str, str]:
         **{name: os.environ[name] for name in _INHERITED if name in os.environ},
         "PATH": os.pathsep.join(dict.fromkeys([*first_on_path, os.path.dirname(PYTHON), *system])),
         "LANG": "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8",
+        **dict.fromkeys(("USER", "LOGNAME", "USERNAME"), USER),
         "TERM": "xterm",
         "TZ": "UTC",
         # GNU readline would otherwise wrap each prompt in codes for bracketed paste.

@@ -10,34 +10,15 @@ import os
 import site
 import sys
 
-from . import repeatable
-from .patching import when_imported
+from . import repeatable, stand_ins
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import CodeType, TracebackType
     from typing import Any, NoReturn
 
-CLEAR_SCREEN = "\x1b[H\x1b[2J\x1b[3J"
 _OUR_FOLDER = os.path.dirname(__file__)
 _INTERRUPTED = -2
-
-
-class _Shell:
-    """Answers the commands that beginners know from Windows as Windows would, with no shell."""
-
-    def __init__(self) -> None:
-        self._real_system = os.system
-
-    def system(self, command: Any) -> int:
-        word = "".join(command.lower().split()[:1]) if isinstance(command, str) else ""
-        if word in ("clear", "cls"):
-            os.write(1, CLEAR_SCREEN.encode())
-        elif word == "pause":
-            input("" if "nul" in command.lower() else "Press any key to continue . . . ")
-        elif word not in ("color", "title", "mode"):
-            return self._real_system(command)
-        return 0
 
 
 class _Depth:
@@ -55,24 +36,17 @@ class _Depth:
         self._set(limit + self._ours if isinstance(limit, int) and 0 < limit < 2**30 else limit)
 
 
-def _start_by_fork(context: Any) -> None:
-    """From Python 3.14 the default is a server on a Unix socket, which the sandbox refuses."""
-    default = context._default_context
-    if default._default_context.get_start_method() == "forkserver":
-        default._default_context = default.get_context("fork")
-
-
 def prepare(libraries: list[str], dialogue: bool) -> None:
     """Once for an interpreter. It was started with -S, so this does what `site` would have."""
     sys.path[:] = [path for path in sys.path[1:] if path] + libraries
     site.setquit()
     site.setcopyright()
     site.sethelper()
-    when_imported("multiprocessing.context", _start_by_fork)
+    stand_ins.install()
     if dialogue:
         stdout: Any = sys.stdout
         stdout.reconfigure(line_buffering=True)
-        vars(os)["system"] = _Shell().system
+        vars(os)["system"] = stand_ins.Shell().system
         repeatable.install()
     for name in [name for name in sys.modules if name.partition(".")[0] == __package__]:
         del sys.modules[name]

@@ -40,6 +40,9 @@ _finder = _Finder()
 
 
 def when_imported(name: str, patch: Callable[[Any], None]) -> None:
+    if name in sys.builtin_module_names:
+        patch(__import__(name))
+        return
     if not _finder.patches:
         sys.meta_path.insert(0, _finder)
     _finder.patches[name] = patch

@@ -15,6 +15,7 @@ from grader.process import runtime
 from grader.process.interface import RunOptions
 from grader.process.sandbox import syscalls, wrappers
 
+LANDLOCK_COVERS_TRUNCATE = 3
 LANDLOCK_SCOPES_SIGNALS = 6
 
 

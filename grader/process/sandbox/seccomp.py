@@ -20,7 +20,7 @@ _UNSAFE_TERMINAL_REQUESTS = (0x5412, 0x541C, 0x541D, 0x5423)
 _UNSAFE_FILE_COMMANDS = (8, 15, 1024, 1026)
 
 _REFUSED = """
-    socket connect bind truncate ptrace process_vm_readv process_vm_writev kcmp
+    socket connect bind ptrace process_vm_readv process_vm_writev kcmp
     unshare setns mount umount2 pivot_root chroot open_by_handle_at quotactl
     ioprio_set migrate_pages move_pages inotify_add_watch fanotify_init
     syslog bpf perf_event_open userfaultfd add_key request_key keyctl mq_open mq_unlink
@@ -120,9 +120,11 @@ def common(machine: str) -> bytes:
     return _step(_LOAD, 4) + native + absent + _rules(machine, rules) + newer + _ALLOW
 
 
-def for_each_run(machine: str, *, guard_signals: bool) -> bytes:
+def for_each_run(machine: str, *, guard_signals: bool, guard_truncate: bool) -> bytes:
     """Keeps a run in one process group, so that one signal ends all of it."""
     rules = {"setsid setpgid": _DO_NOTHING}
+    if guard_truncate:
+        rules["truncate"] = _REFUSE
     if guard_signals:
         rules["kill"] = _only(0, 0, OWN_PID, OWN_GROUP)
         rules["tkill tgkill rt_sigqueueinfo rt_tgsigqueueinfo"] = _only(0, OWN_PID)

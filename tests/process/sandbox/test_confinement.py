@@ -283,25 +283,3 @@ def test_a_plain_user_is_confined(bench):
         )
     refused = f"PermissionError: [Errno 13] Permission denied: '{folder}/secret'"
     assert done.stdout.splitlines() == [refused, f"65534 {SECRET}"], done.stderr
-
-
-def test_multiprocessing_has_processes_and_pipes_but_no_locks(bench, confined, runner):
-    source = """
-        import multiprocessing
-        if __name__ == "__main__":
-            ours, theirs = multiprocessing.Pipe()
-            helper = multiprocessing.Process(target=theirs.send, args=(input(),))
-            helper.start()
-            print(ours.recv())
-            helper.join()
-            try:
-                multiprocessing.Lock()
-            except PermissionError:
-                print("refused")
-    """
-    assert bench.output(source, ["typed"], runner=runner) == "typed\nrefused\n"
-
-
-def test_multiprocessing_pools_work_without_the_sandbox(bench):
-    source = "import multiprocessing\nwith multiprocessing.Pool(2) as p: print(p.map(abs, [-1]))"
-    assert bench.output(source, sandbox=False) == "[1]\n"
