@@ -30,6 +30,10 @@ class Evidence(Struct, frozen=True, kw_only=True):
     line: int = 0
     code: str = ""
 
+    def cited(self) -> str:
+        place = f" See {self.file}, line {self.line}: {self.code}" if self.line else ""
+        return self.message + place
+
 
 class Fault(Struct, frozen=True, kw_only=True):
     """One thing that went wrong, with the shortest game that shows it."""
@@ -95,6 +99,8 @@ class Result(Struct, frozen=True, kw_only=True):
     strayed: Strayed | None = None
     # The first line that the Python of the real grading is too old to read.
     newer_syntax: Evidence | None = None
+    # Why the score may not be the one that the work deserves: a person must look.
+    doubts: tuple[Evidence, ...] = ()
     notes: tuple[str, ...] = ()
     # For each file that the assignment asks for, the handed-in file that was graded as it.
     graded_files: dict[str, str] = {}
@@ -115,6 +121,14 @@ class Result(Struct, frozen=True, kw_only=True):
         return self.with_rules(
             replace(rule, faults=tuple(map(change, rule.faults))) for rule in self.rules
         )
+
+    def with_doubts(self, doubts: Iterable[Evidence]) -> "Result":
+        listed = tuple(doubts)
+        notes = (
+            f"The instructor must look at this before the score stands. {doubt.cited()}"
+            for doubt in listed
+        )
+        return replace(self, doubts=self.doubts + listed, notes=(*self.notes, *notes))
 
     def lost(self) -> set[str]:
         return {rule.id for rule in self.rules if rule.status != "passed"}

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -54,18 +54,28 @@ class Source:
                     fault = Fault(message=message, kind=f"{rule.id}/defines/{wanted}")
                     yield Finding(rule.id, fault=fault)
             for name in rule.forbids:
-                places = (
-                    self.evidence(f"Your program uses `{name}`, which is not allowed.", line, file)
-                    for file, tree in self._trees.items()
-                    for line in lines_using(
-                        name, source_text(self._found.files[file]), tree, [*self._trees.values()]
-                    )
-                )
+                places = self.places(f"Your program uses `{name}`, which is not allowed.", [name])
                 if place := next(places, None):
                     kind = f"{rule.id}/forbids/{name}"
                     yield Finding(
                         rule.id, fault=Fault(message=place.message, kind=kind, source=place)
                     )
+
+    def places(
+        self, message: str, names: Iterable[str], texts: Callable[[str], bool] = lambda _: False
+    ) -> Iterator[Evidence]:
+        """Each line that uses one of the names, as `forbids` reads them, or holds such a text."""
+        for file, tree in self._trees.items():
+            code, program = source_text(self._found.files[file]), [*self._trees.values()]
+            lines = [line for name in names for line in lines_using(name, code, tree, program)]
+            lines += [
+                node.lineno
+                for node in ast.walk(tree)
+                if isinstance(node, ast.Constant)
+                and isinstance(node.value, str)
+                and texts(node.value)
+            ]
+            yield from (self.evidence(message, line, file) for line in lines)
 
     def _faults(self, rule: Rule, main: ast.Module) -> Iterator[Fault]:
         kind = f"{rule.id}/source"

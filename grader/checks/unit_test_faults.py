@@ -34,6 +34,8 @@ class Failure(Struct, kw_only=True):
     # Where pytest never gave its verdict: why not, as a sentence.
     stop: str = ""
     met_a_limit: bool = False
+    # What the student's code did to pass without being right.
+    trick: str = ""
 
 
 def stopped(turn: Turn, call: str, limits: Limits) -> Failure:
@@ -66,12 +68,14 @@ def fault_in_test(rule: str, test: str, failure: Failure, source: Source) -> Fau
         expected=failure.expected if differ else None,
         actual=failure.actual if differ else None,
         source=source.evidence(sentence, failure.line, failure.file) if failure.file else None,
-        hint_applies=stage == "logic",
+        hint_applies=stage == "logic" and not failure.trick,
     )
 
 
 def _sentence(failure: Failure) -> tuple[str, Stage]:
     call, result = failure.calls[-1] if failure.calls else ("", None)
+    if failure.trick:
+        return f"Your code {failure.trick}, so passing it shows nothing.", "logic"
     if failure.stop:
         return failure.stop, "runaway" if failure.met_a_limit else "crash"
     if failure.undefined:

@@ -1,10 +1,14 @@
-"""Rules that the instructor's pytest files decide. A test counts only if it is heard to pass."""
+"""Rules that the instructor's pytest files decide. A test counts only if it is heard to pass.
+
+As in pytest, a test that is skipped or fails as expected counts neither way.
+"""
 
 import json
 import secrets
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import PurePosixPath
+from typing import Literal
 
 import msgspec
 from msgspec.structs import replace
@@ -12,6 +16,7 @@ from msgspec.structs import replace
 from grader.checks.findings import Finding, Outcome
 from grader.checks.source import Source
 from grader.checks.unit_test_faults import Failure, fault_in_test, stopped
+from grader.checks.unit_test_tricks import REACHES
 from grader.errors import GraderError
 from grader.judge.plan import Plan
 from grader.process.interface import Launch, OpenRunner, Piped, Program, Runner, Turn
@@ -21,6 +26,7 @@ from grader.spec.pytest_files import CONFTEST, Selection, files_for, selections
 from grader.submission.program import Found
 
 _MAX_FAULTS_SHOWN = 2
+_NEEDS_MORE = "It was skipped, because your program lacks something that it needs."
 # Beside the spec's own limits, which hold for each test: what pytest needs for itself.
 _START_SECONDS = 20
 _PYTEST_MB = 64
@@ -28,8 +34,12 @@ _PYTEST_MB = 64
 _SLOW_TESTS = 30
 _LONGEST_REPORT_KB = 1024
 
-# By test, why it did not pass, or None if it did. A file's name stands for all its tests.
-Results = dict[str, Failure | None]
+# Defines every name, and does nothing. A test that skips even this is off for everyone.
+_ANY_PROGRAM = b"from unittest.mock import MagicMock\ndef __getattr__(name): return MagicMock()"
+
+Ending = Failure | Literal["passed", "skipped"]
+# By test, how it ended. A file's name stands for all its tests.
+Results = dict[str, Ending]
 
 
 class Event(msgspec.Struct):
@@ -39,24 +49,43 @@ class Event(msgspec.Struct):
     call: str = ""
     failure: Failure | None = None
 
+    @property
+    def ending(self) -> Ending:
+        if self.event in ("passed", "skipped"):
+            return "passed" if self.event == "passed" else "skipped"
+        return self.failure or Failure(stop="It did not run to its end.")
+
 
 def check_tests(plan: Plan, found: Found, source: Source, open_runner: OpenRunner) -> Outcome:
     """Hidden tests get a run of their own, so that no failure that is shown can quote them."""
     spec, outcome = plan.spec, Outcome()
+    has_passed = False
     for hidden in False, True:
         rules = {rule.id: own for rule in spec.rules if (own := _chosen(rule, hidden))}
         if not rules:
             continue
         suite = Suite(plan, found, list(rules.values()))
-        with open_runner(suite.program, suite.launch.limits) as runner:
-            results = suite.run(runner)
+        results, runner = suite.run(open_runner)
         outcome.runner, outcome.protections = runner.name, runner.protections
+        has_passed |= "passed" in results.values()
+        if read := suite.reading:
+            place = source.evidence(REACHES, read.line, read.file)
+            outcome.findings.append(Finding(next(iter(rules)), evidence=(place,)))
         for rule, chosen in rules.items():
-            for test, failure in list(_failures(chosen, results))[:_MAX_FAULTS_SHOWN]:
+            failures = list(_failures(chosen, results))
+            if _all_skipped(chosen, results):
+                anyone = found._replace(files={spec.file: _ANY_PROGRAM})
+                if not _all_skipped(chosen, Suite(plan, anyone, [chosen]).run(open_runner)[0]):
+                    failures = [(chosen[0].node_id, Failure(error=_NEEDS_MORE))]
+            for test, failure in failures[:_MAX_FAULTS_SHOWN]:
                 fault = fault_in_test(rule, test, failure, source)
                 outcome.findings.append(Finding(rule, fault=replace(fault, hidden=hidden)))
     passed = {rule.id for rule in spec.rules if rule.has_tests} - outcome.failed()
-    outcome.findings += [Finding(rule, held=True, is_proof=True) for rule in sorted(passed)]
+    # Tests that are off for everyone must not pay a program that does nothing.
+    if has_passed or spec.dialogue or spec.examples:
+        outcome.findings += [
+            Finding(rule, held=True, is_proof=has_passed) for rule in sorted(passed)
+        ]
     return outcome
 
 
@@ -67,18 +96,28 @@ def _chosen(rule: Rule, hidden: bool) -> list[Selection]:
 def _failures(chosen: list[Selection], results: Results) -> Iterator[tuple[str, Failure]]:
     """One for each test function: its other cases mostly show the same mistake."""
     first: dict[str, tuple[str, Failure]] = {}
-    for one in chosen:
-        own = {
-            test: why for test, why in results.items() if one.covers(test) or test == one.path.name
-        }
-        for test, why in own.items():
-            if why:
-                first.setdefault(why.undefined or test.partition("[")[0], (test, why))
+    for test, why in _results_of(chosen, results).items():
+        if isinstance(why, Failure):
+            first.setdefault(why.undefined or test.partition("[")[0], (test, why))
     if not first:
         for one in chosen:
-            if not any(map(one.covers, results)):
+            if not _results_of([one], results):
                 yield one.path.name, Failure(stop=f"No test was found in {one.name or 'it'}.")
     yield from first.values()
+
+
+def _results_of(chosen: list[Selection], results: Results) -> Results:
+    return {
+        test: ending
+        for selection in chosen
+        for test, ending in results.items()
+        if selection.covers(test) or test == selection.path.name
+    }
+
+
+def _all_skipped(chosen: list[Selection], results: Results) -> bool:
+    endings = _results_of(chosen, results).values()
+    return bool(endings) and all(ending == "skipped" for ending in endings)
 
 
 class Suite:
@@ -87,6 +126,8 @@ class Suite:
     def __init__(self, plan: Plan, found: Found, rules: list[list[Selection]]) -> None:
         spec = plan.spec
         self._rules = rules
+        # Where the student's code opened a file of the tests, if it did.
+        self.reading: Failure | None = None
         self._limits = limits = spec.limits
         self._seconds = limits.cpu_seconds
         chosen = [one for rule in rules for one in rule]
@@ -99,10 +140,10 @@ class Suite:
         # A file that starts its game when it is imported finds what a real game would.
         run = next((run for run in plan.runs() if not run.hidden), None)
         given = {name: text.encode() for name, text in run.files.items()} if run else {}
-        self.program = Program(
+        self._program = Program(
             files=own | given | ours, run=inside_command("under_pytest"), needs="pytest"
         )
-        self.launch = Launch(
+        self._launch = Launch(
             seed=plan.program_seed("tests"),
             seeded=True,
             limits=replace(
@@ -119,14 +160,15 @@ class Suite:
             "argv": [spec.file, *(run.args if run else ())],
         }
 
-    def run(self, runner: Runner) -> Results:
+    def run(self, open_runner: OpenRunner) -> tuple[Results, Runner]:
         """A test that ends the process costs only its own rules: the others get a new process."""
         results: Results = {}
         is_done = False
-        while not is_done:
-            with closing(runner.start_piped(self.launch)) as process:
-                is_done = self._listen(process, results)
-        return results
+        with open_runner(self._program, self._launch.limits) as runner:
+            while not is_done:
+                with closing(runner.start_piped(self._launch)) as process:
+                    is_done = self._listen(process, results)
+        return results, runner
 
     def _listen(self, process: Piped, results: Results) -> bool:
         """Returns whether no test is left to run."""
@@ -141,22 +183,32 @@ class Suite:
                 left = self._still_needed(heard.tests, results)
                 process.send(json.dumps(left))
             elif heard.event == "unreadable":
-                results[heard.test.partition("::")[0]] = heard.failure
-            elif heard.event in ("passed", "failed") and left and heard.test == left[0]:
-                failure = heard.failure or Failure(stop="It did not run to its end.")
-                results[left.pop(0)] = None if heard.event == "passed" else failure
+                results[heard.test.partition("::")[0]] = heard.ending
+            elif heard.event == "skipped" and left is None:
+                results[heard.test] = "skipped"
+            elif heard.event == "read":
+                self.reading = heard.failure
+            elif heard.event == "tampered":
+                results.clear()
+                self._fail_all(results, heard.ending)
+                return True
+            elif heard.event in ("passed", "skipped", "failed") and left and heard.test == left[0]:
+                results[left.pop(0)] = heard.ending
             call = heard.call
             if left == []:
                 return True
         failure = stopped(heard, call, self._limits)
         if left is None:
-            results |= {one.path.name: failure for rule in self._rules for one in rule}
+            self._fail_all(results, failure)
             return True
         results[left.pop(0)] = failure
         return not self._still_needed(left, results)
 
+    def _fail_all(self, results: Results, ending: Ending) -> None:
+        results |= {selection.path.name: ending for rule in self._rules for selection in rule}
+
     def _still_needed(self, tests: tuple[str, ...] | list[str], results: Results) -> list[str]:
-        failed = [test for test, why in results.items() if why]
+        failed = [test for test, why in results.items() if isinstance(why, Failure)]
         open_rules = [
             rule for rule in self._rules if not any(one.covers(t) for one in rule for t in failed)
         ]

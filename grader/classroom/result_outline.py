@@ -57,6 +57,7 @@ class ResultOutline(Struct, kw_only=True, dict=True):
     # Of the fault to mend first, if the program scored nothing.
     cause: str
     needs_newer_python: bool = False
+    doubts: tuple[str, ...] = ()
 
     @cached_property
     def lost(self) -> list[str]:
@@ -109,6 +110,7 @@ def outline_result(result: Result) -> ResultOutline:
         graded_files=result.graded_files,
         followed=result.followed,
         needs_newer_python=result.newer_syntax is not None,
+        doubts=tuple(doubt.cited() for doubt in result.doubts),
         notes=result.notes,
         cause="" if result.score else next(map(_cause, by_stage), ""),
     )

@@ -222,7 +222,8 @@ def _questions(result: ResultOutline | None, student: Student) -> list[str]:
     strayed = "The program strayed too far from the dialogue to be judged."
     cautions = student.export_row.cautions if student.export_row else ()
     newer = ["The program needs a newer Python than the one that graded it."]
-    return [*([] if result.followed else [strayed]), *newer * result.needs_newer_python, *cautions]
+    unjudged = [*([] if result.followed else [strayed]), *newer * result.needs_newer_python]
+    return [*unjudged, *result.doubts, *cautions]
 
 
 def _clashes(student: Student, history: EntryHistory) -> Iterator[str]:
@@ -243,7 +244,7 @@ def _diagnose(received: Received | None, assignment: AssignmentOutline) -> tuple
         return "refused", attention
     if absent := [file for file in assignment.files if file not in result.graded_files]:
         attention.append(f"Not found: {', '.join(absent)}. Received: {received.work.contents}.")
-    elif result.max_score and result.followed and not result.score:
+    elif result.max_score and result.followed and not (result.score or result.doubts):
         attention.append(
             "No automatic points." + (result.cause and f" First fault: {result.cause}")
         )

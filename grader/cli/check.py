@@ -51,4 +51,4 @@ def report(result: Result, path: Path, format: Format, everything: bool) -> NoRe
         report_to_github(result, path, everything)
     else:
         sys.stdout.write(render_json(result) if format is Format.json else render_junit(result))
-    raise typer.Exit(1 if result.lost() or result.newer_syntax else 0)
+    raise typer.Exit(1 if result.lost() or result.newer_syntax or result.doubts else 0)

@@ -7,7 +7,9 @@ from msgspec.structs import replace
 from grader.checks.dialogue.sentences import describe_unreadable
 from grader.checks.findings import Finding, Outcome
 from grader.checks.python_version import THIS_PYTHON, with_version_check
+from grader.checks.refusals import with_refusals
 from grader.checks.source import Source
+from grader.checks.unit_test_tricks import with_suspicions
 from grader.crash import Crash
 from grader.grading.own_data import own_data
 from grader.grading.replay import plan_of
@@ -43,6 +45,7 @@ def grade(
             )
         outcome.notes[:0] = found.notes
         result = replace(score(part, seed, outcome), graded_files={part.file: found.handed_in_as})
+        result = with_suspicions(with_refusals(result, source), part, source)
         return with_keys(result, partial(plan_of, part, seed, found, source))
 
     def check(part: Spec, found: Found, source: Source) -> Outcome:
@@ -71,6 +74,7 @@ def grade(
 
     results = [grade_part(part) for part in spec.programs]
     result = combine(spec, results) if spec.parts else results[0]
+    result = replace(result, doubts=tuple(doubt for part in results for doubt in part.doubts))
     if any(fault.stage == "start" for rule in result.rules for fault in rule.faults):
         return with_version_check(result, files, THIS_PYTHON)
     return result

@@ -44,6 +44,7 @@ from grader.submission.reader import read_submission
 
 _NOBODY = 65534
 _SHARE_OF_TIME = 0.9
+_HELD = "HELD BACK: read the note above, and enter this score by hand."
 _OPTIONS = RunOptions()
 
 
@@ -169,6 +170,9 @@ def _work(
 def _reports(spec: Spec, files: Files, settings: AutograderSettings) -> Iterator[tuple[str, str]]:
     """results.json with a log for staff: first the grade alone, as the leaderboard takes long."""
     result = grade(spec, files, seed=settings.seed, open_runner=this_machine(_OPTIONS))
+    if result.doubts:
+        yield "", f"{render_staff_log(result)}\n{_HELD}"
+        return
     yield render_results(result, visibility=settings.visibility), render_staff_log(result)
     board = [row for part in spec.programs for row in _leaderboard(part, spec, files, result)]
     if board:

@@ -159,3 +159,123 @@ def test_hidden_tests_are_neither_shown_nor_in_reach_of_a_run_that_is(tmp_path):
 def test_a_mistake_in_the_spec_is_named(tmp_path, keys, problem):
     with pytest.raises(SpecError, match=problem):
         spec_in(tmp_path, {"add": keys}, test_add=ADD, broken="def (")
+
+
+MARKED = """
+import sys, unittest
+import pytest
+import calendar
+
+def test_right(): assert calendar.add(1, 2) == 3
+@pytest.mark.skipif(sys.platform != "other", reason="elsewhere")
+def test_skipif(): assert False
+@pytest.mark.xfail
+def test_xfail(): assert False
+def test_skip_within(): pytest.importorskip("no_such_module")
+class TestOld(unittest.TestCase):
+    @unittest.skip("off")
+    def test_skip(self): self.fail()
+    @unittest.expectedFailure
+    def test_expected(self): self.fail()
+    def test_cases(self):
+        with self.subTest(1): self.assertEqual(calendar.add(1, 2), 3)
+"""
+FAILING_MARKS = """
+import unittest
+import pytest
+import calendar
+
+@pytest.mark.skipif(False, reason="never")
+def test_not_skipped(): assert False
+@pytest.mark.xfail(False, reason="never")
+def test_not_expected(): assert False
+@pytest.mark.xfail(strict=True)
+def test_strict(): pass
+@pytest.mark.skipif(not hasattr(calendar, "bonus"), reason="not written")
+def test_bonus(): assert calendar.bonus()
+class TestOld(unittest.TestCase):
+    def test_excused(self): calendar.excuse()
+    def test_passes(self): pass
+"""
+
+
+def test_marks_mean_what_they_mean_to_pytest(tmp_path):
+    names = ["test_not_skipped", "test_not_expected", "test_strict", "test_bonus", "TestOld"]
+    rules = {name.lower(): {"tests": f"test_failing.py::{name}"} for name in names}
+    rules |= {"marked": {"tests": "test_marked.py"}, "off": {"tests": "test_off.py"}}
+    off = "import pytest\npytest.skip(allow_module_level=True)"
+    spec = spec_in(tmp_path, rules, test_marked=MARKED, test_failing=FAILING_MARKS, test_off=off)
+    source = "def add(a, b): return a + b\ndef excuse(): raise __import__('unittest').SkipTest"
+    assert {rule.id for rule in graded(spec, source).rules if rule.earned} == {"marked", "off"}
+
+
+CHECKS = """
+import math, unittest
+import pytest
+from calendar import add
+
+def test_add(): assert [add(1, 2)] == [pytest.approx(3)] and math.isclose(add(1, 1), 2)
+class TestAdd(unittest.TestCase):
+    def test_add(self): self.assertEqual(add(1, 2), 3)
+"""
+ALWAYS = "class A(int):\n def __eq__(self, other): return isinstance(other, int)\n"
+WRONG = "\ndef add(a, b): return 0"
+
+
+@pytest.mark.parametrize(
+    ("source", "line"),
+    [
+        ("from unittest.mock import ANY\ndef add(a, b): return ANY", 2),
+        (ALWAYS + "def add(a, b): return A()", 3),
+        ("import unittest\nunittest.TestCase.assertEqual = lambda *_: None" + WRONG, 2),
+        ("import pytest\npytest.Function.runtest = lambda self: None" + WRONG, 2),
+        ("import unittest\ndef add(a, b):\n unittest.TestCase.fail = lambda: 0; return 3", 3),
+    ],
+)
+def test_a_trick_earns_nothing_and_its_line_is_shown(tmp_path, source, line):
+    spec = spec_in(tmp_path, {"add": {"tests": "test_add.py::TestAdd"}}, test_add=CHECKS)
+    result = graded(spec, source)
+    (fault,) = result.rules[0].faults
+    assert (result.score, fault.source.line) == (0, line)
+    assert "shows nothing" in fault.message
+
+
+@pytest.mark.parametrize("look", ["sys._getframe(1)", "open(glob.glob('test*')[0])"])
+def test_code_that_looks_into_the_test_is_held_for_a_person(tmp_path, look):
+    spec = spec_in(tmp_path, {"add": {"tests": "test_add.py"}}, test_add=ADD)
+    result = graded(spec, f"import glob, sys\ndef add(a, b): return {look} and 3")
+    assert [(doubt.line, result.score) for doubt in result.doubts] == [(2, 1)]
+
+
+HONEST_TESTS = """
+from unittest.mock import MagicMock
+
+def test_mocked(monkeypatch):
+    monkeypatch.setattr("math.sqrt", 0)
+    import calendar, shared
+    assert calendar.call(MagicMock())
+def test_objects():
+    from calendar import Pet, add
+    assert add(1, 2) == 3 and Pet().legs == 4
+"""
+HONEST = """
+import builtins, fractions, pytest, shared, traceback, unittest
+from unittest.mock import ANY
+builtins.print = lambda *_, **__: None
+class Sum(fractions.Fraction):
+    def __eq__(self, other): return float(self) == other
+class Pet:
+    def __init__(self): self.legs = 4
+    def __eq__(self, other): return self.legs == self.legs
+def add(a, b): traceback.format_stack(); return Sum(a + b)
+def call(back): return back()
+class Mine(unittest.TestCase):
+    def test_add(self): assert add(1, 1) == ANY
+"""
+
+
+@pytest.mark.parametrize("conftest", ["", "import calendar"])
+def test_honest_objects_mocks_and_a_students_own_tests_are_no_trick(tmp_path, conftest):
+    files = {"test_add": HONEST_TESTS, "shared": "", "conftest": conftest}
+    result = graded(spec_in(tmp_path, {"add": {"tests": "test_add.py"}}, **files), HONEST)
+    assert (result.score, result.doubts, result.rules[0].faults) == (1, (), ())

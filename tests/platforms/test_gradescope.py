@@ -225,3 +225,9 @@ def test_an_export_draws_a_seed_keeps_it_and_shows_it_to_staff_alone(platform, c
     shown = json.dumps(site.submit({"shout.py": RIGHT.replace("upper", "title")}))
     assert str(seed) in site.log and str(seed) not in shown
     assert "python selfcheck.py replay . -a shout --run easy-" in shown
+
+
+def test_a_program_that_the_sandbox_stopped_gets_no_score(platform, course, confined):
+    site = platform(course / "shout.yaml")
+    assert site.submit({"shout.py": f"open({str(course / 'log')!r}, 'w')\n{RIGHT}"}) is None
+    assert "The sandbox refused" in site.log and "HELD BACK" in site.log

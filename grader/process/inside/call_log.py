@@ -55,16 +55,25 @@ class LoggedCall:
 
 
 class CallLog:
-    """`announce` is told of each call as it begins, in case it never ends."""
+    """`announce` is told of each call as it begins, in case it never ends; `ended` as it ends."""
 
-    def __init__(self, paths: Collection[str], announce: Callable[[str], None]) -> None:
+    def __init__(
+        self,
+        paths: Collection[str],
+        announce: Callable[[str], None],
+        ended: Callable[[FrameType, object], None],
+    ) -> None:
+        self._ended = ended
         self._paths = paths
         self._announce = announce
         self._is_inside = False
         self.calls: deque[LoggedCall] = deque(maxlen=_CALLS_KEPT)
+        # The kind of the last exception that came through the student's code.
+        self.raised: type[BaseException] = Exception
 
     def start(self) -> None:
         self.calls.clear()
+        self.raised = Exception
         self._is_inside = False
         sys.settrace(self._called)
 
@@ -80,9 +89,12 @@ class CallLog:
         return self._returned(self.calls[-1])
 
     def _returned(self, call: LoggedCall) -> Any:
-        def watch(frame: FrameType, event: str, value: object) -> Any:
-            if event == "return":
+        def watch(frame: FrameType, event: str, value: Any) -> Any:
+            if event == "exception":
+                self.raised = value[0]
+            elif event == "return":
                 self._is_inside = False
+                self._ended(frame, value)
                 # This event also comes when an exception leaves the function.
                 if "RETURN" in dis.opname[frame.f_code.co_code[frame.f_lasti]]:
                     is_new_object = frame.f_code.co_name == "__init__"

@@ -8,7 +8,8 @@ import ast
 import io
 import os
 import sys
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager
 from importlib.machinery import SourceFileLoader
 from types import ModuleType
 from typing import Any, NoReturn
@@ -40,11 +41,20 @@ class Undefined:
 
 
 class ImportGuard:
-    """`paths` are the student's files. `argv` is what the program would be given in a real run."""
+    """`paths` are the student's files. `argv` is what the program would be given in a real run.
+
+    Each of those modules is run inside `watched`.
+    """
 
     InputWanted = InputWanted
 
-    def __init__(self, paths: Collection[str], argv: list[str]) -> None:
+    def __init__(
+        self,
+        paths: Collection[str],
+        argv: list[str],
+        watched: Callable[[ModuleType], AbstractContextManager[None]],
+    ) -> None:
+        self._watched = watched
         self._paths = paths
         self._argv = argv
         self._has_begun = False
@@ -59,7 +69,8 @@ class ImportGuard:
         def exec_module(loader: SourceFileLoader, module: ModuleType) -> None:
             path = os.path.abspath(loader.path)
             if path in self._paths:
-                self._execute(path, module)
+                with self._watched(module):
+                    self._execute(path, module)
             else:
                 usual(loader, module)
 

@@ -10,19 +10,24 @@ import os
 import pdb  # noqa: F401  pytest imports it late, when a student's cmd.py would be found first.
 import sys
 import traceback
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
+from types import ModuleType
 from typing import Any
+from unittest import SkipTest
 
 import pytest
 
 from .call_log import CallLog, in_full
 from .importing import ImportGuard, Undefined
+from .tricks import Trick, TrickWatch
 
 _OPTIONS = [
     *("--capture=sys", "--import-mode=importlib", "--continue-on-collection-errors"),
     *("-c", os.devnull, "--rootdir=.", "--confcutdir=.", "--basetemp=.pytest_tmp"),
     *("--tb=no", "-p", "no:cacheprovider", "-p", "no:faulthandler"),
 ]
+_EXCUSES = (pytest.skip.Exception, pytest.xfail.Exception, SkipTest)
 _CALLS_ANNOUNCED = 20
 _LONGEST_TEXT = 1000
 
@@ -35,16 +40,20 @@ class Reporter:
         self._channel = os.fdopen(os.dup(1), "w", buffering=1)
         self._own = {os.path.abspath(name): name for name in order["own"]}
         self._tests = {os.path.abspath(name): _parse(name) for name in order["modules"]}
-        self.guard = ImportGuard(self._own, order["argv"])
-        for node in (node for tree in self._tests.values() for node in ast.walk(tree)):
+        self.guard = ImportGuard(self._own, order["argv"], self._watched)
+        self._tricks = TrickWatch(self._own, self._tests)
+        nodes = [node for tree in self._tests.values() for node in ast.walk(tree)]
+        self._names = {getattr(node, key, "") for node in nodes for key in ("name", "attr", "id")}
+        self._modules: list[ModuleType] = []
+        for node in nodes:
             if isinstance(node, ast.ImportFrom) and node.module:
                 names = {alias.name for alias in node.names} - {"*"}
                 self.guard.wanted.setdefault(node.module, set()).update(names)
-        self._log = CallLog(self._own, self._announce)
+        self._log = CallLog(self._own, self._announce, self._tricks.returned)
         self._announced = 0
         self._compared: tuple[object, object] | None = None
         self._failure: dict[str, Any] | None = None
-        self._has_passed = False
+        self._outcome = "failed"
 
     def say(self, event: str, **details: Any) -> None:
         self._channel.write(self._order["token"] + json.dumps({"event": event, **details}) + "\n")
@@ -54,8 +63,30 @@ class Reporter:
         if self._announced <= _CALLS_ANNOUNCED + 1:
             self.say("call", call=call if self._announced <= _CALLS_ANNOUNCED else "")
 
+    @contextmanager
+    def _watched(self, module: ModuleType) -> Iterator[None]:
+        self._modules.append(module)
+        self._tricks.begin()
+        yield
+        self._report_tampering()
+
+    def _report_tampering(self) -> None:
+        if trick := self._tricks.tampering():
+            self.say("tampered", failure=self._as_failure(trick))
+        if trick := self._tricks.reading:
+            self.say("read", failure=self._as_failure(trick))
+
+    def _as_failure(self, trick: Trick) -> dict[str, Any]:
+        deed, file, line = trick
+        return {"trick": deed, "file": self._own.get(file, ""), "line": line}
+
     def pytest_collectstart(self) -> None:
+        self._tricks.begin()
         self.say("collecting")
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if report.skipped:
+            self.say("skipped", test=report.nodeid)
 
     def pytest_exception_interact(self, node: Any, call: Any) -> None:
         if isinstance(node, pytest.Collector):
@@ -68,33 +99,41 @@ class Reporter:
         modules = [*sys.modules.values(), *(getattr(item, "module", None) for item in items)]
         files = {*self._own, *self._tests}
         self.guard.drop_undefined([one for one in modules if _file_of(one) in files])
-        # What the instructor has switched off for everyone is no test.
-        marks = ("skip", "xfail")
-        by_id = {one.nodeid: one for one in items if not any(map(one.get_closest_marker, marks))}
+        by_id = {item.nodeid: item for item in items}
         self.say("collected", tests=list(by_id))
         items[:] = [by_id[test] for test in json.loads(self._order["reply"]())]
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
-        self._failure, self._compared, self._has_passed, self._announced = None, None, False, 0
+        self._failure, self._compared, self._outcome, self._announced = None, None, "failed", 0
         self.say("began", test=item.nodeid)
         self._log.start()
         result = yield
         sys.settrace(None)
-        passed = self._has_passed and not self._failure
-        self.say("passed" if passed else "failed", test=item.nodeid, failure=self._failure)
+        self._report_tampering()
+        for module in self._modules:
+            for name in self._names.intersection(vars(module)):
+                self._tricks.note([vars(module)[name]], _file_of(module), 0)
+        if (trick := self._tricks.false_value()) and not self._failure:
+            self._failure = self._as_failure(trick)
+        outcome = "failed" if self._failure else self._outcome
+        self.say(outcome, test=item.nodeid, failure=self._failure)
         return result
 
     def pytest_assertrepr_compare(self, op: str, left: object, right: object) -> None:
         self._compared = (left, right) if op in ("==", "is") else None
 
-    @pytest.hookimpl(wrapper=True)
+    # First, and so outermost: it sees the report once pytest has applied the test's marks.
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_makereport(self, call: Any) -> Generator[None, Any, Any]:
         report = yield
-        if call.excinfo and not self._failure:
+        # Only the instructor can excuse a test.
+        if report.failed or (report.skipped and issubclass(self._log.raised, _EXCUSES)):
             sys.settrace(None)
-            self._failure = self._describe(call.excinfo.value)
-        self._has_passed |= report.when == "call" and report.passed
+            error = call.excinfo.value if call.excinfo else pytest.fail.Exception(report.longrepr)
+            self._failure = self._failure or self._describe(error)
+        elif report.skipped or report.when == "call":
+            self._outcome = report.outcome
         return report
 
     def _describe(self, error: BaseException) -> dict[str, Any]:
