@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from grader.checks.source import Source
 from grader.results import Evidence, Fault, Result, ScreenLine
+from grader.text import sentences
 
 # Python's words for a refusal, those of a name that cannot be looked up, and other languages'
 # words. A game may print "Permission denied" too, so that counts only beside a path.
@@ -16,14 +17,15 @@ _REFUSAL = re.compile(
     r"|\bE(?:ACCES|PERM|ROFS)\b.*|(?:socket|SocketException)\b.*Operation not permitted"
 )
 # A program may catch the error and say nothing of it, so its source is read as well.
-_NETWORK = ("socket.socket", "urllib.request", "http.client", "requests", "smtplib", "ftplib")
+_NETWORK = "socket.socket socket.create_connection urllib.request.urlopen requests.get smtplib.SMTP"
 _SHARED_FOLDERS = ("/tmp/", "/var/tmp/")
 _CLOSED = "the network and files outside its own folder are closed to a program that is graded"
 
 
 def with_refusals(result: Result, source: Source) -> Result:
-    """A program that lost nothing was not hindered."""
-    if not (result.protections and result.lost()):
+    """A program that lost nothing, or that never started, was not hindered."""
+    stages = {fault.stage for rule in result.rules for fault in rule.faults}
+    if not (result.protections and result.lost()) or stages == {"start"}:
         return result
     doubts = []
 
@@ -34,7 +36,9 @@ def with_refusals(result: Result, source: Source) -> Result:
             return fault
         message = _sentence("in a hidden scenario" if fault.hidden else refusal)
         doubts.append(replace(fault.source or Evidence(message=""), message=message))
-        return replace(fault, message=_sentence(refusal), hint_applies=False)
+        # What was said of a crash blames the program. Any other fault may have a second cause.
+        said = "" if fault.stage == "crash" else fault.message
+        return replace(fault, message=sentences(said, _sentence(refusal)), hint_applies=False)
 
     result = result.with_faults(explained)
     if result.strayed and (
@@ -43,7 +47,7 @@ def with_refusals(result: Result, source: Source) -> Result:
         doubts.append(Evidence(message=_sentence(told)))
     doubts += source.places(
         f"The sandbox may have refused this line: {_CLOSED}.",
-        names=_NETWORK,
+        names=_NETWORK.split(),
         texts=lambda text: text.startswith(_SHARED_FOLDERS),
     )
     return result.with_doubts(doubts[:1])

@@ -189,7 +189,7 @@ def test_a_killed_run_resumes_with_the_same_grades(spec, right, make_download, o
             time.sleep(0.005)
         victim.kill()
     assert not (out / "grades.csv").exists()
-    assert "unchanged" in run(source)
+    assert "unchanged" in run(source, seed=None)
     scores = [row["score"] for row in read_csv(out / "grades.csv").values()]
     assert scores == ["8", "3"] * 8
 
