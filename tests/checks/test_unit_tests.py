@@ -240,6 +240,27 @@ def test_a_trick_earns_nothing_and_its_line_is_shown(tmp_path, source, line):
     assert "shows nothing" in fault.message
 
 
+ROUTES = {
+    "near": ("abs(calendar.near() - 3) < 0.01", "def near(): return Close()"),
+    "inside": ("'x' in calendar.bag()", "def bag(): return Close()"),
+    "constant": ("calendar.MOST == 3", "MOST = ANY"),
+    "yielded": ("list(calendar.each()) == [1]", "def each(): yield ANY"),
+    "stored": ("calendar.Box().size == 4", "class Box:\n def __init__(self): self.size = ANY"),
+    "honest": ("calendar.one() == 1", "def one(): return 1"),
+}
+CLOSE = "class Close:\n def __sub__(self, _): return 0\n def __contains__(self, _): return True"
+
+
+def test_a_false_value_fails_the_test_that_gets_it_by_any_route_and_no_other(tmp_path):
+    tests = [f"def test_{name}(): assert {claim}" for name, (claim, _) in ROUTES.items()]
+    rules = {name: {"tests": f"test_routes.py::test_{name}"} for name in ROUTES}
+    spec = spec_in(tmp_path, rules, test_routes="\n".join(["import calendar", *tests]))
+    source = ["from unittest.mock import ANY", CLOSE, *(code for _, code in ROUTES.values())]
+    result = graded(spec, "\n".join(source))
+    assert result.lost() == ROUTES.keys() - {"honest"}
+    assert all("any answer" in fault.message for rule in result.rules for fault in rule.faults)
+
+
 @pytest.mark.parametrize("look", ["sys._getframe(1)", "open(glob.glob('test*')[0])"])
 def test_code_that_looks_into_the_test_is_held_for_a_person(tmp_path, look):
     spec = spec_in(tmp_path, {"add": {"tests": "test_add.py"}}, test_add=ADD)

@@ -42,10 +42,8 @@ class Reporter:
         self._tests = {os.path.abspath(name): _parse(name) for name in order["modules"]}
         self.guard = ImportGuard(self._own, order["argv"], self._watched)
         self._tricks = TrickWatch(self._own, self._tests)
-        nodes = [node for tree in self._tests.values() for node in ast.walk(tree)]
-        self._names = {getattr(node, key, "") for node in nodes for key in ("name", "attr", "id")}
         self._modules: list[ModuleType] = []
-        for node in nodes:
+        for node in (node for tree in self._tests.values() for node in ast.walk(tree)):
             if isinstance(node, ast.ImportFrom) and node.module:
                 names = {alias.name for alias in node.names} - {"*"}
                 self.guard.wanted.setdefault(node.module, set()).update(names)
@@ -112,7 +110,7 @@ class Reporter:
         sys.settrace(None)
         self._report_tampering()
         for module in self._modules:
-            for name in self._names.intersection(vars(module)):
+            for name in _names_read(item).intersection(vars(module)):
                 self._tricks.note([vars(module)[name]], _file_of(module), 0)
         if (trick := self._tricks.false_value()) and not self._failure:
             self._failure = self._as_failure(trick)
@@ -194,6 +192,12 @@ class Reporter:
         if _starts_with_a_literal(statement) or is_last == [False, True]:
             left, right = right, left
         return {"actual": in_full(left), "expected": in_full(right)}
+
+
+def _names_read(item: pytest.Item) -> set[str]:
+    """A test may read a constant with no call. `ANY` it has imported for itself."""
+    code = getattr(getattr(item, "function", None), "__code__", None)
+    return set(code.co_names if code else ()) - {"ANY"}
 
 
 def _parse(name: str) -> ast.Module:
