@@ -26,8 +26,6 @@ class RubricLine(Struct, frozen=True, kw_only=True):
 class AssignmentOutline(Struct, kw_only=True, dict=True):
     name: str
     title: str
-    # As a student would give it to `-a`.
-    argument: str
     files: list[str]
     rubric: list[RubricLine]
 
@@ -59,6 +57,7 @@ class ResultOutline(Struct, kw_only=True, dict=True):
     # Of the fault to mend first, if the program scored nothing.
     cause: str
     needs_newer_python: bool = False
+    doubts: tuple[str, ...] = ()
 
     @cached_property
     def lost(self) -> list[str]:
@@ -75,8 +74,6 @@ class ResultOutline(Struct, kw_only=True, dict=True):
 
 
 def outline_assignment(spec: Spec) -> AssignmentOutline:
-    from grader.spec.catalog import builtin_names  # Brings the loader, which review does without.
-
     rubric = [
         RubricLine(
             id=f"{program.name}/{rule.id}" if spec.parts else rule.id,
@@ -90,7 +87,6 @@ def outline_assignment(spec: Spec) -> AssignmentOutline:
     return AssignmentOutline(
         name=spec.name,
         title=spec.title or spec.name,
-        argument=spec.name if spec.name in builtin_names() else spec.path.name,
         files=[program.file for program in spec.programs],
         rubric=rubric,
     )
@@ -114,6 +110,7 @@ def outline_result(result: Result) -> ResultOutline:
         graded_files=result.graded_files,
         followed=result.followed,
         needs_newer_python=result.newer_syntax is not None,
+        doubts=tuple(doubt.cited() for doubt in result.doubts),
         notes=result.notes,
         cause="" if result.score else next(map(_cause, by_stage), ""),
     )

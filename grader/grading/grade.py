@@ -1,13 +1,19 @@
 """Grades one submission, whatever kind of spec it is for."""
 
+from functools import partial
+
 from msgspec.structs import replace
 
 from grader.checks.dialogue.sentences import describe_unreadable
 from grader.checks.findings import Finding, Outcome
 from grader.checks.python_version import THIS_PYTHON, with_version_check
+from grader.checks.refusals import with_refusals
 from grader.checks.source import Source
+from grader.checks.unit_test_tricks import with_suspicions
 from grader.crash import Crash
 from grader.grading.own_data import own_data
+from grader.grading.replay import plan_of
+from grader.grading.run_keys import with_keys
 from grader.grading.runs import check_runs
 from grader.grading.score import combine, score
 from grader.grading.with_tests import with_functions
@@ -30,17 +36,19 @@ def grade(
     def grade_part(part: Spec) -> Result:
         try:
             found = find_program(part, files, within=spec)
-            outcome = check(part, found)
+            source = Source(part, found)
+            outcome = check(part, found, source)
         except NoProgram as error:
             missing = Outcome(notes=[str(error)])
             return score(
                 part, seed, _unplayable(part, str(error), "no program") if part.referee else missing
             )
         outcome.notes[:0] = found.notes
-        return replace(score(part, seed, outcome), graded_files={part.file: found.handed_in_as})
+        result = replace(score(part, seed, outcome), graded_files={part.file: found.handed_in_as})
+        result = with_suspicions(with_refusals(result, source), part, source)
+        return with_keys(result, partial(plan_of, part, seed, found, source))
 
-    def check(part: Spec, found: Found) -> Outcome:
-        source = Source(part, found)
+    def check(part: Spec, found: Found, source: Source) -> Outcome:
         try:
             if part.referee:
                 # Imported here, so that checking a dialogue starts quickly.
@@ -66,6 +74,7 @@ def grade(
 
     results = [grade_part(part) for part in spec.programs]
     result = combine(spec, results) if spec.parts else results[0]
+    result = replace(result, doubts=tuple(doubt for part in results for doubt in part.doubts))
     if any(fault.stage == "start" for rule in result.rules for fault in rule.faults):
         return with_version_check(result, files, THIS_PYTHON)
     return result

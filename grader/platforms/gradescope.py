@@ -44,6 +44,7 @@ from grader.submission.reader import read_submission
 
 _NOBODY = 65534
 _SHARE_OF_TIME = 0.9
+_HELD = "HELD BACK: read the note above, and enter this score by hand."
 _OPTIONS = RunOptions()
 
 
@@ -133,7 +134,7 @@ def _protect(spec: Spec, settings: AutograderSettings, source: Path) -> bool:
     # A referee reads its files as it plays, so they could not be closed to the user it runs as.
     if os.getuid() == 0 and not any(part.referee for part in spec.programs):
         others = [path for path in source.parent.iterdir() if path != source]
-        for path in (BUILTIN_ROOT, *others):
+        for path in (BUILTIN_ROOT, source / "kit.json", *others):
             if not path.is_symlink():
                 os.chown(path, 0, 0)
                 path.chmod(path.stat().st_mode & 0o700)
@@ -169,6 +170,9 @@ def _work(
 def _reports(spec: Spec, files: Files, settings: AutograderSettings) -> Iterator[tuple[str, str]]:
     """results.json with a log for staff: first the grade alone, as the leaderboard takes long."""
     result = grade(spec, files, seed=settings.seed, open_runner=this_machine(_OPTIONS))
+    if result.doubts:
+        yield "", f"{render_staff_log(result)}\n{_HELD}"
+        return
     yield render_results(result, visibility=settings.visibility), render_staff_log(result)
     board = [row for part in spec.programs for row in _leaderboard(part, spec, files, result)]
     if board:
@@ -187,7 +191,7 @@ def _leaderboard(part: Spec, whole: Spec, files: Files, result: Result) -> list[
     words = read_words(part)
     try:
         with open_arena(part, entry, this_machine(_OPTIONS)) as arena:
-            match = arena.play(shuffled(part, words, result.seed), run=result.seed)
+            match = arena.play(shuffled(part, words, result.seed), run=1)
     except Barred:
         return []
     return [
