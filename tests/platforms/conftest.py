@@ -57,6 +57,18 @@ examples:
   - {name: open, transcript: "Word: <<cat>>\\nCAT\\n"}
   - {name: CANARY_example, hidden: true, transcript: "Word: <<CANARY>>\\nCANARY\\n"}
 """
+TWICE = """
+format: 1
+name: twice
+file: twice.py
+lines:
+  - {ask: "Number: "}
+  - {say: "Twice that is {answer}", rule: answer}
+examples:
+  - {name: seven, transcript: "Number: <<7>>\\nTwice that is 14\\n"}
+  - {name: two, transcript: "Number: <<2>>\\nTwice that is 4\\n"}
+rules: [{id: wording, title: Wording, points: 1}, {id: answer, title: Doubles, points: 2}]
+"""
 HELPERS = '''
 """CANARY in a docstring."""
 
@@ -120,6 +132,16 @@ def pyodide(tmp_path_factory):
     options = ["--prefer-offline", "--ignore-scripts", "--no-audit", "--prefix", folder]
     subprocess.run([npm, "install", f"pyodide@{PYODIDE_VERSION}", *options], check=True)
     return folder / "node_modules/pyodide"
+
+
+@pytest.fixture(scope="session")
+def twice_page(pyodide, run_grader, tmp_path_factory):
+    """The page of a small assignment, with its spec beside it."""
+    folder = tmp_path_factory.mktemp("twice")
+    (folder / "twice.yaml").write_text(TWICE)
+    done = run_grader("export", "web", "-a", "twice.yaml", "--runtime", pyodide, cwd=folder)
+    assert done.returncode == 0, done.stderr
+    return folder / "twice-selfcheck.html"
 
 
 @pytest.fixture

@@ -42,11 +42,10 @@ def test_a_solution_in_the_handout_is_refused(course, pyodide):
         ("extends: anagrams\nrun: [node, anagrams.js]", "is run by `node`"),
         ("extends: anagrams\nbuild: [make]", "must first be built"),
         ("extends: anagrams\nrun: [python, -O, anagrams.py]", "starts Python with -O"),
-        ("format: 1\nfile: a.py\nrules: {id: a, title: A, points: 1, tests: t.py}", "only `tests`"),
     ],
 )
 def test_what_a_page_cannot_serve_is_refused_with_the_reason(tmp_path, spec, reason):
-    write_files(tmp_path, {"a.yaml": f"name: mine\n{spec}".encode(), "t.py": b"def test_a(): ..."})
+    (tmp_path / "a.yaml").write_text(f"name: mine\n{spec}")
     with pytest.raises(GraderError, match=f"A web page cannot check mine: .*{reason}"):
         web_page(find_spec(str(tmp_path / "a.yaml")), None, "")
 

@@ -21,7 +21,7 @@ from grader.python_source import is_python, source_text
 from grader.spec.model import Spec
 from grader.submission.listing import MAX_BYTES, MAX_FILES
 
-_SCRIPTS = ("checker.js", "workspace.js", "terminal.js", "page.js")
+_SCRIPTS = ("checker.js", "store.js", "workspace.js", "versions.js", "terminal.js", "page.js")
 
 
 class WebPage(NamedTuple):
@@ -39,7 +39,7 @@ def web_page(spec: Spec, runtime: Path | None, report_css: str) -> WebPage:
                 "`grader export student` makes a kit that can."
             )
     given = web_parts.runtime_from(runtime) if runtime else None
-    kit = student_kit(spec, with_tests=False)
+    kit = student_kit(spec)
     packed = given or web_parts.fetched_runtime()
     editor, libraries = web_parts.editor(runtime), web_parts.libraries(runtime)
 
@@ -51,19 +51,28 @@ def web_page(spec: Spec, runtime: Path | None, report_css: str) -> WebPage:
     }
     checker |= {f"handout/{name}": data for name, data in handout.items()}
     checker |= {name: data for part in libraries for name, data in part.files.items()}
+    zones, rules = web_parts.time_zones(), [rule for part in spec.programs for rule in part.rules]
+    packages = web_parts.pytest_libraries() if any(rule.tests for rule in rules) else []
+    checker |= {f"packages/{name}": data for part in packages for name, data in part.files.items()}
+    # Few programs read these hundreds of files, so they stay packed.
+    checker["packages/tzdata.zip"] = _zipped(zones.files)
+    checker["gradable.txt"] = "\n".join(web_parts.gradable_names()).encode()
     packed["grader.zip"] = _zipped(checker)
 
     starters = {part.file: handout.get(part.file, b"") for part in spec.programs}
     starters |= {name: data for name, data in handout.items() if name.endswith(".py")}
     settings = {
         "assignment": spec.name,
+        "variant": spec.path.stem,
+        "points": sum(rule.points for rule in rules if not rule.manual),
         "programs": [part.file for part in spec.programs],
         "starters": [{"name": name, "text": source_text(data)} for name, data in starters.items()],
         "mostFiles": MAX_FILES,
         "mostBytes": MAX_BYTES,
         "worker": _text("machine.js") + _text("worker.js"),
     }
-    licences = [_text("licences.txt"), *(f"{p.title}\n\n{p.licence}" for p in [editor, *libraries])]
+    parts = [editor, *libraries, zones, *packages]
+    licences = [_text("licences.txt"), *(f"{part.title}\n\n{part.licence}" for part in parts)]
     values = {
         "TITLE": escape(spec.title),
         "STYLE": report_css + _text("page.css"),
@@ -76,19 +85,12 @@ def web_page(spec: Spec, runtime: Path | None, report_css: str) -> WebPage:
     }
     # In one pass, so that a handout which happens to hold @SCRIPT@ is left as it is.
     html = re.sub(r"@([A-Z]+)@", lambda key: values[key[1]], _text("page.html"))
-    return WebPage(html.encode(), kit.handout, [*kit.warnings, *_tests_left_out(spec)])
-
-
-def _tests_left_out(spec: Spec) -> list[str]:
-    has_tests = any(rule.tests for part in spec.programs for rule in part.rules)
-    return ["A page cannot run pytest, so it leaves `tests` out, and says so."] * has_tests
+    return WebPage(html.encode(), kit.handout, kit.warnings)
 
 
 def _why_not(spec: Spec) -> str | None:
     if spec.referee:
         return "a referee plays it, and that needs a process for the program"
-    if not (spec.dialogue or spec.examples):
-        return "it has only `tests`, and pytest needs a process of its own"
     if not is_python(spec.run):
         return f"its program is run by `{spec.run[0]}`, and a page has only Python"
     if spec.build:

@@ -10,7 +10,8 @@ import tempfile
 import zipfile
 from collections.abc import Callable
 from http.client import HTTPException
-from importlib import metadata
+from importlib import import_module, metadata
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 from urllib.request import urlopen
@@ -49,7 +50,10 @@ ACE = Wheel(
 )
 _ACE_SCRIPTS = ("ace.js", "mode-python.js", "ext-searchbox.js")
 # These work without their compiled parts, so the copies that are installed here will do.
-_PURE_LIBRARIES = {"PyYAML": "yaml", "charset-normalizer": "charset_normalizer"}
+_PURE_LIBRARIES = ("PyYAML", "charset-normalizer")
+_PYTEST = ("pytest", "iniconfig", "packaging", "pluggy", "Pygments")
+# Pyodide has these modules, but not all of their functions.
+_PARTIAL_MODULES = ("hashlib", "locale", "os", "signal", "threading", "time")
 
 
 class Part(NamedTuple):
@@ -102,10 +106,30 @@ def libraries(beside: Path | None) -> list[Part]:
     return [Part("msgspec", code, licence), *map(_installed, _PURE_LIBRARIES)]
 
 
+def pytest_libraries() -> list[Part]:
+    return list(map(_installed, _PYTEST))
+
+
+def time_zones() -> Part:
+    return _installed("tzdata")
+
+
+def gradable_names() -> list[str]:
+    """What a program can use on this machine, and so is no mistake where the page lacks it."""
+    standard = (name for name in sys.stdlib_module_names if name in sys.modules or find_spec(name))
+    functions = (f"{name}.{part}" for name in _PARTIAL_MODULES for part in dir(import_module(name)))
+    return sorted({*standard, *functions, *metadata.packages_distributions()} - {"grader"})
+
+
 def _installed(name: str) -> Part:
     paths = metadata.files(name) or []
-    code = [path for path in paths if path.parts[0] == _PURE_LIBRARIES[name]]
-    files = {path.as_posix(): path.read_binary() for path in code if path.suffix == ".py"}
+    files = {
+        path.as_posix(): path.read_binary()
+        for path in paths
+        # A library may look its own version up in its METADATA.
+        if (path.parts[0].removesuffix(".py").isidentifier() or path.name == "METADATA")
+        and path.suffix not in (".pyc", ".pyd", ".so")
+    }
     if not files:
         raise GraderError(f"Making a page needs {name} to be installed with pip.")
     licences = (path.read_text("utf-8") for path in paths if _is_licence(path.name))

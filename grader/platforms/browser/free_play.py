@@ -18,11 +18,11 @@ from grader.judge.written import Folder, WrittenFiles
 from grader.process.interface import OpenRunner
 from grader.reports.escaping import printable
 from grader.spec.language.functions import END_OF_INPUT
-from grader.spec.model import Spec
+from grader.spec.model import Example, Spec
 from grader.submission.names import Files, folder_of
 from grader.submission.program import Found, NoProgram, find_program, locate
 
-_MOST_SHOWN_BYTES = 10_000
+_MOST_SHOWN_BYTES = 100_000
 
 
 class GameToPlay(Struct, frozen=True, kw_only=True):
@@ -97,10 +97,14 @@ def play(
     with open_player(part, found, open_runner) as player:
         exchanges, crash, limit = player.converse(run, respond, watched, marks.unmark)
     played = Player(run).played(exchanges, crash, limit)
+    last = exchanges[-1]
     stopped_at = Place(crash.file, crash.line) if crash and crash.file else None
     return ShownGame(
         command=shlex.join((*part.run, *run.args)),
-        turns=[_shown(one, marks.printers(at), found) for at, one in enumerate(exchanges)],
+        turns=[
+            _shown(exchange, marks.printers(at), found, is_flood=bool(limit) and exchange is last)
+            for at, exchange in enumerate(exchanges)
+        ],
         waiting=endings[-1] is Ending.WAITING,
         written=written,
         trouble=printable(describe_stop(played, part.limits)) if crash or limit else None,
@@ -111,16 +115,19 @@ def play(
 def _changed(folder: Folder, names: Iterable[str], given: Files) -> dict[str, str]:
     return {
         name: printable(data.decode(errors="replace"))
+        + "\n[The rest is not shown.]" * (len(data) == _MOST_SHOWN_BYTES)
         for name in names
         if (data := folder.read_file(name, _MOST_SHOWN_BYTES)) is not None
         and not (name in given and given[name][:_MOST_SHOWN_BYTES] == data)
     }
 
 
-def _shown(exchange: Exchange, printers: list[tuple[str, Place | None]], found: Found) -> ShownTurn:
-    lines = []
+def _shown(
+    exchange: Exchange, printers: list[tuple[str, Place | None]], found: Found, *, is_flood: bool
+) -> ShownTurn:
+    lines, screen = [], screen_lines(exchange)
     # Matched by their text, as the middle of a flood and the clearing of the screen are not shown.
-    for line in few(screen_lines(exchange)):
+    for line in few(screen) if is_flood else screen:
         own = next((pair for pair in printers if pair[0] == line.printed), None)
         if own:
             printers.remove(own)
@@ -141,8 +148,9 @@ def _program(spec: Spec, work: Files, game: GameToPlay) -> tuple[Spec, Sequence[
     """With the arguments, if there is a command."""
     if not game.command.strip():
         names = locate(spec, work)
-        shown = (part for part in spec.programs if names.get(part.file) == game.file)
-        return next(shown, spec.programs[0]), None
+        shown = [part for part in spec.programs if names.get(part.file) == game.file]
+        begun = [part for part in spec.programs if work.get(names.get(part.file, ""))]
+        return (*shown, *begun, *spec.programs)[0], None
     try:
         words = tuple(shlex.split(game.command))
     except ValueError:
@@ -158,6 +166,9 @@ def _run(spec: Spec, game: GameToPlay, args: Sequence[str] | None) -> Run:
     plan = Plan(spec, game.seed)
     if game.run:
         run = replace(plan.named(game.run.rpartition("/")[2]), files=game.files)
+    elif spec.dialogue and not spec.examples:
+        run = plan.runs()[0]
     else:
-        run = plan.example(spec.examples[0]) if spec.examples else plan.runs()[0]
+        # A spec with only tests has no run of its own.
+        run = plan.example(spec.examples[0] if spec.examples else Example(name="", transcript=""))
     return run if args is None else replace(run, args=tuple(args))

@@ -9,24 +9,26 @@ from typing import Any, NoReturn
 
 # Beside the run's folder, a file of this suffix says what the program needed that a browser lacks.
 NEEDS_SUFFIX = ".needs"
+# This one takes the standard error of a program on pipes.
+ERRORS_SUFFIX = ".errors"
 # By audit event.
 _LACKING = {
     "_thread.start_joinable_thread": "threads",
     "_thread.start_new_thread": "threads",
     "os.exec": "other programs",
     "os.fork": "other programs",
-    "os.system": "other programs",
     "socket.__new__": "sockets",
 }
 
 
 class Guest:
-    def __init__(self, script: str, preloads: list[str]) -> None:
+    def __init__(self, script: str, packages: list[str], preloads: list[str]) -> None:
         """All that the runs share. The memory is saved after this."""
         self._interpreter = import_module("inside.interpreter")
         self._marks = import_module("inside.line_marks")
         import_module("inside.patching").when_imported("subprocess", self._patch_subprocess)
-        self._interpreter.prepare([], dialogue=True)
+        vars(os)["system"] = self._system
+        self._interpreter.prepare(packages, dialogue=True)
         del sys.modules[__name__]
         # Students import it for the arrow keys alone.
         sys.modules["readline"] = ModuleType("readline")
@@ -42,10 +44,12 @@ class Guest:
                 self._code = self._interpreter.compile_script(file.read(), script)
         gc.freeze()  # Each run ends with a collection, which need not look at any of this.
 
-    def run(self, arguments: list[str], seed: int, traced: bool) -> NoReturn:
+    def run(self, arguments: list[str], seed: int, traced: bool, piped: bool) -> NoReturn:
         self._folder = os.environ["HOME"] = os.environ["TMPDIR"] = os.getcwd()
         sys.addaudithook(self._hear)
-        self._show_error, sys.excepthook = sys.excepthook, self._crashed
+        if piped:
+            os.dup2(os.open(self._folder + ERRORS_SUFFIX, os.O_WRONLY | os.O_CREAT), 2)
+            sys.addaudithook(self._tell_of_missing_module)
         if traced:
             self._marks.mark_lines(self._folder)
             # The machine sends the signal unasked, as this Python has no timers.
@@ -59,16 +63,20 @@ class Guest:
         if event in _LACKING:
             self._give_up(_LACKING[event])
 
+    def _tell_of_missing_module(self, event: str, arguments: tuple[Any, ...]) -> None:
+        """Under tests, an import that fails is passed over, and would show as some other error."""
+        if event == "import" and sys._getframe(1).f_code.co_filename.startswith(self._folder):
+            name = arguments[0].partition(".")[0]
+            if name not in sys.modules and not import_module("importlib.util").find_spec(name):
+                os.write(2, f"No module named {name!r}\n".encode())
+
     def _patch_subprocess(self, module: Any) -> None:
         # It refuses before its audit event.
         module.Popen.__init__ = lambda *_, **__: self._give_up("other programs")
 
-    def _crashed(self, kind: type[BaseException], error: BaseException, trace: Any) -> None:
-        if isinstance(error, ModuleNotFoundError) and error.name in sys.stdlib_module_names:
-            self._give_up(f"the module {error.name.lstrip('_')}")
-        if isinstance(error, OverflowError) and "convert to C " in str(error):
-            self._give_up("lengths and indexes of more than 32 bits")
-        self._show_error(kind, error, trace)
+    def _system(self, command: str) -> int:
+        # An empty command turns colours on in Windows, and does nothing anywhere else.
+        return self._give_up("other programs") if command.strip() else 0
 
     def _give_up(self, needed: str) -> NoReturn:
         with open(self._folder + NEEDS_SUFFIX, "w") as file:

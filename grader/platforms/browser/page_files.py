@@ -19,7 +19,7 @@ _MOST_SHOWN_BYTES = 1_000_000
 
 
 class PageFile(Struct, frozen=True):
-    """`data` is what was opened, until it is edited. Only what is text has `text`."""
+    """Only what is text has `text`. `data` is what was opened, where that is not just its UTF-8."""
 
     name: str
     text: str | None = None
@@ -60,20 +60,24 @@ def open_files(spec: Spec, work: Files, picked: Files) -> Opened:
         and not refers_to(new[name], base_of(old))
     }
     in_place = f" in place of {listed(replaced)}" if replaced else ""
-    names = sorted(new, key=lambda name: (name not in programs.values(), name))
     notes = [f"Opened {listed(new)}{in_place}.", *hand_in.problems]
+    after = locate(spec, {name: data for name, data in work.items() if name not in replaced} | new)
+    for file in sorted(programs.keys() - after.keys()):
+        # Beside the other files, only the assignment's own name shows which is the program.
+        new[file], programs[file] = new.pop(programs[file]), file
+        notes.append(f"It is called {file} here.")
+    names = sorted(new, key=lambda name: (name not in programs.values(), name))
     if not programs and not any(refers_to(data, name) for data in work.values() for name in new):
         notes.append(f"What is checked must be called {listed(p.file for p in spec.programs)}.")
     return Opened(
-        added=[PageFile(name, _text(new[name]), new[name]) for name in names],
+        added=[_page_file(name, new[name]) for name in names],
         dropped=sorted(replaced | (work.keys() & new.keys())),
         shown=names[0],
         notes=notes,
     )
 
 
-def _text(data: bytes) -> str | None:
-    if len(data) > _MOST_SHOWN_BYTES:
-        return None
-    text = source_text(data)
-    return None if "\0" in text else text
+def _page_file(name: str, data: bytes) -> PageFile:
+    if len(data) > _MOST_SHOWN_BYTES or "\0" in (text := source_text(data)):
+        return PageFile(name, None, data)
+    return PageFile(name, text, None if text.encode(errors="replace") == data else data)

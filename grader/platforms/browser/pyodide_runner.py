@@ -4,15 +4,18 @@ import json
 import os
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Collection, Iterator
+from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
-from typing import NoReturn, Protocol, cast
+from typing import NamedTuple, Protocol, cast
 
 from grader import process
 from grader.errors import GraderError
 from grader.limits import Limit, Limits
-from grader.platforms.browser.guest import NEEDS_SUFFIX
+from grader.platforms.browser.guest import ERRORS_SUFFIX, NEEDS_SUFFIX
+from grader.platforms.browser.lacking import CannotRunHere, CannotTestHere, lacked
+from grader.platforms.browser.replayed_pipe import ReplayedPipe
 from grader.process import run_folder, runtime, warm_start
 from grader.process.inside import tidy
 from grader.process.inside.interpreter import compile_script
@@ -22,6 +25,8 @@ from grader.process.waiting.limit_watch import MEGABYTE
 from grader.spec.language.functions import END_OF_INPUT
 
 _RUNS = "/runs"
+# What web_page.py gives to programs beside the standard library.
+_PACKAGES = ["/checker/packages", "/checker/packages/tzdata.zip"]
 # WebAssembly is slower than a process, and a browser can only measure the time that passes.
 _SLOWER = 3
 # Starting Python is our work, and may be slow on a small machine, but it is not endless.
@@ -31,8 +36,8 @@ _FOR_A_CRASH = {"ast", "traceback"}
 
 # Given what was printed, the characters to type; None ends the program.
 OnWait = Callable[[str], str | None]
-# Is entered for each run, with the seconds that the run may take.
-Watchdog = Callable[[float], AbstractContextManager[None]]
+# Given a piece of output, the seconds from now that the program may take; 0 changes nothing.
+OnWrite = Callable[[str], float]
 
 
 class Machine(Protocol):
@@ -51,7 +56,14 @@ class Machine(Protocol):
         self, folder: str, seconds: float, memory_mb: int, files_mb: int, output_kb: int, /
     ) -> None: ...
 
-    def execute(self, code: str, on_wait: OnWait = ..., traced: bool = ..., /) -> int | str: ...
+    def execute(
+        self,
+        code: str,
+        on_wait: OnWait = ...,
+        traced: bool = ...,
+        on_write: OnWrite | None = ...,
+        /,
+    ) -> int | str: ...
 
     def command(self, words: str, /) -> int | str:
         """In place of `initialize` and `execute`: the `python` command. The words are in JSON."""
@@ -59,18 +71,21 @@ class Machine(Protocol):
     def takeOutput(self) -> str: ...
 
 
-class CannotRunHere(GraderError):
-    def __init__(self, reason: str) -> None:
-        super().__init__(f"This page cannot run your program, because it {reason}.")
+class Page(NamedTuple):
+    machine: Machine
+    # The modules and functions that the real grading has, and this Python may lack.
+    gradable: Collection[str]
+    # Is called after each run of a dialogue.
+    count_run: Callable[[], None]
 
 
 class PyodideRunner:
     name = "browser"
     protections: tuple[str, ...] = ("files, network and processes (WebAssembly)",)
 
-    def __init__(self, machine: Machine, watchdog: Watchdog, program: Program) -> None:
-        self._machine = machine
-        self._watchdog = watchdog
+    def __init__(self, page: Page, program: Program) -> None:
+        self.page = page
+        self._machine = page.machine
         self._program = program
         self._script = program.run[1]
         source = program.files.get(self._script)
@@ -78,16 +93,26 @@ class PyodideRunner:
         imported = warm_start.imported_by(program.files)
         shadows = warm_start.shadows_standard_module(program.files)
         self._preloads = [] if shadows else warm_start.preloads_for(imported | _FOR_A_CRASH)
+        self._preloads += [program.needs] * bool(program.needs)
         self._bytecode = warm_start.bytecode_cache(program.files, imported)
         self._is_saved = False
 
     def start(self, launch: Launch) -> "PyodideRun":
         return PyodideRun(self, launch, {**self._bytecode, **self._program.files})
 
-    def start_piped(self, launch: Launch) -> NoReturn:
-        raise GraderError("A page cannot run a referee.")
+    def start_piped(self, launch: Launch) -> ReplayedPipe:
+        return ReplayedPipe(partial(self._run_piped, launch), launch.limits.cpu_seconds)
 
-    def execute(self, launch: Launch, folder: str, on_wait: OnWait) -> tuple[int | str, str]:
+    def _run_piped(self, launch: Launch, sent: str, listen: OnWrite) -> Turn:
+        with closing(self.start(launch)) as run:
+            try:
+                return run.run_piped(sent, listen)
+            except CannotRunHere as error:
+                raise CannotTestHere(error.reason) from None
+
+    def execute(
+        self, launch: Launch, folder: str, on_wait: OnWait, on_write: OnWrite | None = None
+    ) -> tuple[int | str, str]:
         """How the program ended, and the last that it printed."""
         machine, arguments = self._machine, [*self._program.run[1:], *launch.args]
         if not self._compiles:
@@ -104,10 +129,8 @@ class PyodideRunner:
             machine.save()
             self._is_saved = True
         self._allow(folder, launch.limits)
-        with self._watchdog(launch.limits.cpu_seconds * _SLOWER):
-            code = f"guest.run({arguments!r}, {launch.seed}, {launch.traced})"
-            ending = machine.execute(code, on_wait, launch.traced)
-        return ending, machine.takeOutput()
+        code = f"guest.run({arguments!r}, {launch.seed}, {launch.traced}, {bool(on_write)})"
+        return machine.execute(code, on_wait, launch.traced, on_write), machine.takeOutput()
 
     def _reset(self, hash_seed: int) -> None:
         own = {"PYTHONHASHSEED": str(hash_seed), "PYTHONHOME": sys.prefix, "PYTHONINSPECT": ""}
@@ -121,7 +144,8 @@ class PyodideRunner:
         folders = [os.path.dirname(path) for path in (__file__, process.__file__)]
         code = (
             f"import sys; sys.path.insert(0, {folders[0]!r}); from guest import Guest;"
-            f"sys.path[0] = {folders[1]!r}; guest = Guest({self._script!r}, {preloads!r})"
+            f"sys.path[0] = {folders[1]!r};"
+            f"guest = Guest({self._script!r}, {_PACKAGES!r}, {preloads!r})"
         )
         if self._machine.execute(code) != 0:
             raise GraderError(f"Python did not start. {self._machine.takeOutput()}")
@@ -152,6 +176,7 @@ class PyodideRun:
         def on_wait(output: str) -> str | None:
             nonlocal lines_typed
             try:
+                self._refuse_if_lacking(output)
                 line = answer(Turn(output=self._text(output), waiting=True))
             except Exception as error:  # It must not unwind through the program.
                 failures.append(error)
@@ -161,25 +186,50 @@ class PyodideRun:
             return None if line is None else "" if line == END_OF_INPUT else line + "\n"
 
         ending, output = self._runner.execute(self._launch, self._folder, on_wait)
+        self._runner.page.count_run()
         if failures:
             raise failures[0]
-        if (needs := Path(self._folder + NEEDS_SUFFIX)).exists():
-            raise CannotRunHere(
-                f"needs {needs.read_text()}, which a browser lacks. "
-                "It may still work when it is graded: ask your instructor for the self-check kit"
-            )
+        if not (turn := self._last_turn(ending, output)).waiting:
+            answer(turn)
+
+    def run_piped(self, sent: str, listen: OnWrite) -> Turn:
+        """The turn's output is the standard error."""
+        unsent, written = iter([sent] if sent else []), []
+
+        def on_write(output: str) -> float:
+            written.append(output)
+            return listen(output) * _SLOWER
+
+        def on_wait(_: str) -> str | None:
+            return next(unsent, None)
+
+        ending, _ = self._runner.execute(self._launch, self._folder, on_wait, on_write)
+        self._refuse_if_lacking("".join(written))
+        return self._last_turn(
+            ending, Path(self._folder + ERRORS_SUFFIX).read_text(errors="replace")
+        )
+
+    def _last_turn(self, ending: int | str, output: str) -> Turn:
+        self._refuse_if_lacking(output)
         if ending == "stack":
             raise CannotRunHere(
-                "nests its calls more deeply than a browser allows. "
-                "Look for a function, method or property that calls itself without end"
+                "nests its calls more deeply than a browser allows",
+                "Look for a function, method or property that calls itself without end.",
             )
         if isinstance(ending, int):
             is_full = run_folder.holds_more_than(self._folder, self._room)
-            answer(
-                Turn(output=self._text(output), status=ending, limit="files" if is_full else None)
+            return Turn(
+                output=self._text(output), status=ending, limit="files" if is_full else None
             )
-        elif ending:
-            answer(Turn(output=self._text(output), status=KILLED, limit=cast(Limit, ending)))
+        if ending:
+            return Turn(output=self._text(output), status=KILLED, limit=cast(Limit, ending))
+        return Turn(output=self._text(output), waiting=True)
+
+    def _refuse_if_lacking(self, output: str) -> None:
+        said = Path(self._folder + NEEDS_SUFFIX)
+        need = said.read_text() if said.exists() else lacked(output, self._runner.page.gradable)
+        if need:
+            raise CannotRunHere(f"needs {need}, which a browser lacks")
 
     def read_file(self, name: str, most: int) -> bytes | None:
         return run_folder.read_file(self._folder, name, most)
@@ -192,7 +242,5 @@ class PyodideRun:
 
 
 @contextmanager
-def open_in_page(
-    machine: Machine, watchdog: Watchdog, program: Program, limits: Limits
-) -> Iterator[PyodideRunner]:
-    yield PyodideRunner(machine, watchdog, program)
+def open_in_page(page: Page, program: Program, limits: Limits) -> Iterator[PyodideRunner]:
+    yield PyodideRunner(page, program)

@@ -14,6 +14,7 @@ class Checker {
   #pending;
   #watchdog;
   #queue = Promise.resolve();
+  #stops = 0;
 
   constructor() {
     this.#start();
@@ -50,7 +51,7 @@ class Checker {
       const message = "This page cannot run your program, because one step of it takes too long and " +
         "cannot be interrupted. Look for a huge number, range or list.";
       const wait = 1000 * (news.seconds + GRACE_SECONDS);
-      this.#watchdog = setTimeout(() => this.#abandon(new Error(message)), wait);
+      if (news.seconds !== null) this.#watchdog = setTimeout(() => this.#abandon(new Error(message)), wait);
     } else if ("played" in news) {
       this.#pending.onProgress?.(news);
     } else if ("answer" in news) {
@@ -72,7 +73,9 @@ class Checker {
 
   // Requests are answered in turn. `onProgress` first hears that Python has started.
   ask(request, onProgress) {
+    const stops = this.#stops;
     const answer = this.#queue.then(async () => {
+      if (stops !== this.#stops) throw new Stopped("Stopped.");
       if (!this.#ready) this.#start();
       await this.#ready;
       onProgress?.({ played: 0 });
@@ -82,7 +85,9 @@ class Checker {
     return answer;
   }
 
+  // Ends all that has been asked, and not just what is being answered.
   stop() {
+    this.#stops += 1;
     this.#abandon(new Stopped("Stopped."));
   }
 }

@@ -123,7 +123,15 @@ class Machine {
     run.output += run.decoder.decode(bytes.subarray(0, run.room), { stream: true });
     run.room -= bytes.length;
     if (run.room < 0) throw new Halt("output");
+    const seconds = run.onWrite?.(this.takeOutput());
+    if (seconds) this.#allowTime(seconds);
     return bytes.length;
+  }
+
+  // The page ends the worker if it hears nothing for much longer than this.
+  #allowTime(seconds) {
+    this.#run.deadline = performance.now() + 1000 * seconds;
+    postMessage({ seconds });
   }
 
   #text(text) {
@@ -157,7 +165,6 @@ class Machine {
     this.#wasm.FS.chdir(folder);
     this.#run = {
       folder,
-      deadline: performance.now() + 1000 * seconds,
       memory: this.#blank.length + memoryMB * MEGABYTE,
       fileBytes: filesMB * MEGABYTE,
       room: outputKB * 1024,
@@ -165,10 +172,11 @@ class Machine {
       decoder: new TextDecoder("utf-8", { ignoreBOM: true }),
       output: "",
     };
+    this.#allowTime(seconds);
   }
 
-  execute(code, onWait, isTraced) {
-    Object.assign(this.#run, { onWait, isTraced });
+  execute(code, onWait, isTraced, onWrite) {
+    Object.assign(this.#run, { onWait, isTraced, onWrite });
     return this.#outcome(() => this.#wasm._PyRun_SimpleString(this.#text(code)));
   }
 
@@ -188,6 +196,8 @@ class Machine {
       // The browser's own stack is far smaller than a process's.
       if (error instanceof RangeError || error.name === "InternalError") return "stack";
       throw error;
+    } finally {
+      postMessage({ seconds: null });
     }
   }
 

@@ -7,7 +7,11 @@ let seed = 1;
 let asking = 0;
 let latestCheck = 0;
 
-const workspace = new Workspace(() => ($("stale").hidden = !checked));
+const workspace = new Workspace(() => {
+  $("stale").hidden = !checked || workspace.matches(checked);
+  terminal.filesChanged();
+  if (!$("versions").hidden) showVersions(workspace, restore);
+});
 const terminal = new Terminal(ask, workspace);
 
 async function ask(request, onProgress) {
@@ -27,6 +31,7 @@ async function ask(request, onProgress) {
 function showView(id, { scroll = true } = {}) {
   selectTab($("views"), $(`${id}-tab`));
   for (const panel of document.querySelectorAll("#view > [role=tabpanel]")) panel.hidden = panel.id !== id;
+  if (id === "versions") showVersions(workspace, restore);
   const isStacked = $("view").offsetLeft === $("work").offsetLeft;
   if (scroll && (isStacked || $("view").getBoundingClientRect().top < 0)) $("view").scrollIntoView();
 }
@@ -43,7 +48,7 @@ function notify(text, before) {
 }
 
 function replaceFiles(files, notice, shown) {
-  notify(notice, workspace.files);
+  if (!workspace.matches(files)) notify(notice, workspace.files);
   workspace.replace(files, shown);
 }
 
@@ -51,7 +56,7 @@ function replaceFiles(files, notice, shown) {
 async function report(work) {
   const number = (latestCheck += 1);
   checked = undefined;
-  $("score").textContent = "";
+  $("score").textContent = $("unchecked").textContent = "";
   $("report").replaceChildren();
   $("reseed").hidden = $("stale").hidden = $("counter").hidden = true;
   $("progress").hidden = false;
@@ -61,8 +66,8 @@ async function report(work) {
   try {
     await work?.();
     if (number !== latestCheck) return;
-    const files = structuredClone(workspace.files);
-    const answer = await ask({ type: "check", work: files, seed }, showProgress);
+    const files = workspace.snapshot();
+    const answer = await ask({ type: "check", work: files, seed, points: settings.points }, showProgress);
     if (number === latestCheck) showReport(answer, files);
   } catch (error) {
     if (number === latestCheck) setStatus(error.message, !(error instanceof Stopped));
@@ -77,24 +82,25 @@ function showProgress({ played, planned }) {
   $("progress").value = Math.min(played / planned, 0.97);
 }
 
-function showReport({ score, summary, html, games }, files) {
+function showReport({ score, summary, unchecked, html, games }, files) {
   // The grader made this, and has escaped all of the student's text in it.
   $("report").innerHTML = html;
   for (const fault of $("report").querySelectorAll("[data-run]")) {
     const told = fault.querySelector(".told").textContent;
     const own = games.filter((game) => game.run === fault.dataset.run);
-    const game = own.find((one) => one.message.replaceAll("`", "") === told.replaceAll("`", "")) ?? own[0];
+    const game = own.find(({ message }) => message.replaceAll("`", "") === told.replaceAll("`", "")) ?? own[0];
     if (!game) continue;
-    const step = () => (showView("terminal"), terminal.stepThrough(game));
+    const step = () => (showView("terminal"), terminal.stepThrough(game, files));
     fault.append(element("p", {}, element("button", { onclick: step }, "Step through this run")));
   }
   const first = $("report").querySelector(".first [data-line]");
-  if (first) workspace.mark([placeOf(first)], "wrong");
+  if (first && workspace.matches(files)) workspace.mark([placeOf(first)], "wrong");
   checked = files;
-  $("stale").hidden = JSON.stringify(files) === JSON.stringify(workspace.files);
+  $("stale").hidden = workspace.matches(files);
   $("reseed").hidden = false;
   setStatus(summary);
   $("score").textContent = score;
+  $("unchecked").textContent = unchecked;
 }
 
 function placeOf({ dataset }) {
@@ -104,11 +110,26 @@ function placeOf({ dataset }) {
 function openFiles(entries) {
   if (!entries.length) return;
   report(async () => {
-    const opened = await readFiles(entries);
-    const { added, dropped, shown, notes } = await ask({ type: "open", work: workspace.files, opened });
-    const kept = workspace.files.filter(({ name }) => !dropped.includes(name));
-    replaceFiles([...added, ...kept], notes.join(" "), shown);
+    const [work, opened] = [workspace.snapshot(), await readFiles(entries)];
+    const { added, dropped, shown, notes } = await ask({ type: "open", work, opened });
+    const isTyping = workspace.isInUse && !workspace.matches(work);
+    addFiles(added, dropped, notes.join(" "), isTyping ? workspace.current.name : shown);
   });
+}
+
+function addFiles(added, dropped, notice, shown) {
+  const gone = [...dropped, ...added.map(({ name }) => name)];
+  replaceFiles([...added, ...workspace.files.filter(({ name }) => !gone.includes(name))], notice, shown);
+}
+
+async function restore(version) {
+  const { name, text, data } = version;
+  // A program under another name takes the place of the one that is open, as when it is dropped.
+  const request = { type: "open", work: workspace.snapshot(), opened: [{ name, text, data }] };
+  const { dropped = [] } = workspace.show(name) ? {} : await ask(request).catch(() => ({}));
+  addFiles([{ name, text, data, isEdited: version.isEdited }], dropped, `Restored ${name}.`, name);
+  $("work").scrollIntoView({ block: "nearest" });
+  workspace.focus();
 }
 
 function addFile() {
@@ -125,6 +146,7 @@ asTabs($("views"), (tab) => {
   if (tab === $("terminal-tab") && terminal.isEmpty) terminal.newGame(undefined, { focus: false });
 });
 showView("handout", { scroll: false });
+if (workspace.isFresh && workspace.earlierVersions().length) notify("This browser has work of yours under Earlier versions.");
 
 $("check").onclick = () => report();
 $("reseed").onclick = () => ((seed += 1), report(), $("results").focus({ preventScroll: true }));
@@ -137,13 +159,22 @@ $("picker").onchange = ({ target }) => {
 $("download").onclick = () => workspace.download();
 $("add").onclick = () => (($("naming").hidden = !$("naming").hidden), $("name").focus());
 $("create").onclick = addFile;
-$("name").onkeydown = (event) => event.key === "Enter" && (event.preventDefault(), addFile());
+onEnter($("name"), addFile);
 $("remove").onclick = () => {
   const kept = workspace.files.filter((file) => file !== workspace.current);
   replaceFiles(kept.length ? kept : [{ name: settings.programs[0], text: "" }], `Removed ${workspace.current.name}.`);
 };
-$("reset").onclick = () => replaceFiles(settings.starters, "Your files were cleared from this browser.");
-$("undo").onclick = () => (workspace.replace(undone), notify("Undone."), $("check").focus());
+$("reset").onclick = () => replaceFiles(settings.starters, "Started again. Your work is under Earlier versions.");
+$("undo").onclick = () => replaceFiles(undone, "Undone. What you had is under Earlier versions.");
+$("earlier").onclick = () => (showView("versions"), $("versions").focus({ preventScroll: true }));
+$("erase").onclick = () => (workspace.erase(), location.reload());
+
+// The second click of a double click would act on what the first has just put under the pointer.
+addEventListener("click", (event) => {
+  if (event.detail < 2 || !event.target.closest("button, a") || event.target.closest("#steps, #typing")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, true);
 
 $("view").addEventListener("click", (event) => {
   const link = event.target.closest("a[data-line]");
@@ -154,7 +185,9 @@ $("view").addEventListener("click", (event) => {
 addEventListener("keydown", (event) => {
   if (!(event.ctrlKey || event.metaKey)) return;
   const act = { Enter: () => report(), s: () => workspace.download() }[event.key];
-  if (act) event.preventDefault(), act();
+  if (!act) return;
+  event.preventDefault();
+  if (!event.repeat) act();
 }, true);
 addEventListener("beforeunload", (event) => workspace.hasUnsavedWork && event.preventDefault());
 

@@ -6,28 +6,27 @@
 class Terminal {
   #ask;
   #workspace;
-  // {command, seed, run, files}, and for a game that went wrong {typed, line, message}.
+  // {command, seed, run, files}, and for a run of the check {typed, wrong, message, source}.
   #game;
   #answer;
   // How many of the answer's turns are on the screen.
   #shown = 0;
-  #isBusy = false;
+  // The lines that are typed and not yet answered.
+  #unanswered = [];
 
   constructor(ask, workspace) {
     this.#ask = ask;
     this.#workspace = workspace;
-    const onEnter = (act) => (event) => event.key === "Enter" && !event.ctrlKey && !event.isComposing && act();
     $("again").onclick = () => this.newGame($("command").value);
-    $("command").onkeydown = onEnter($("again").onclick);
     $("send").onclick = () => this.#type($("reply").value);
     $("end").onclick = () => this.#type(null);
-    $("reply").onkeydown = (event) => {
-      if (event.ctrlKey && event.key === "d" && !$("reply").value) {
-        event.preventDefault();
-        this.#type(null);
-      }
-      onEnter($("send").onclick)(event);
-    };
+    onEnter($("command"), $("again").onclick);
+    onEnter($("reply"), $("send").onclick);
+    $("reply").addEventListener("keydown", (event) => {
+      if (!event.ctrlKey || event.key !== "d" || $("reply").value) return;
+      event.preventDefault();
+      this.#type(null);
+    });
     $("back").onclick = () => this.#show(this.#shown - 1);
     $("next").onclick = () => this.#show(this.#shown + 1);
     $("last").onclick = () => this.#show(Infinity);
@@ -41,42 +40,60 @@ class Terminal {
   async newGame(command, { focus = true } = {}) {
     const file = this.#workspace.current.name;
     if (command === undefined && this.#game?.file === file && !this.#game.run) command = $("command").value;
-    await this.#play({ command, file, seed: Math.floor(Math.random() * 2 ** 31) }, [], Infinity);
-    if (focus) $("reply").focus({ preventScroll: true });
+    const game = { command, file, seed: Math.floor(Math.random() * 2 ** 31), typed: [] };
+    await this.#begin(() => game, Infinity, focus && "reply");
   }
 
-  async stepThrough(game) {
-    await this.#play(game, game.typed, 1);
-    $("next").focus({ preventScroll: true });
+  // `checked` are the files in which `game` went wrong. On any others its run is judged afresh.
+  async stepThrough(game, checked) {
+    const isCurrent = this.#workspace.matches(checked);
+    await this.#begin((work) => (isCurrent ? game : this.#ask({ ...game, type: "judge", work })), 1, "next");
+  }
+
+  filesChanged() {
+    $("outdated").hidden = !this.#game || this.#workspace.matches(this.#game.work);
+  }
+
+  // A game goes on with the program that it began with, whatever is edited meanwhile.
+  async #begin(gameFor, shown, focus) {
+    const [work, focused, command] = [this.#workspace.snapshot(), document.activeElement, $("command").value];
+    this.#unanswered.length = 0;
+    $("screen").replaceChildren();
+    $("written").replaceChildren();
+    $("typing").hidden = $("steps").hidden = $("outdated").hidden = true;
+    if (!(await this.#play(async () => ({ ...(await gameFor(work)), work }), shown))) return;
+    // The student may have moved on while Python started.
+    if ($("command").value === command) $("command").value = this.#game.command;
+    if (focus && [focused, document.body].includes(document.activeElement)) $(focus).focus({ preventScroll: true });
   }
 
   async #type(line) {
-    if (this.#isBusy) return;
-    const before = this.#answer.turns.slice(0, this.#shown - 1).map((turn) => turn.typed);
     $("reply").value = "";
-    await this.#play({ ...this.#game, message: undefined }, [...before, line], Infinity);
-    $($("typing").hidden ? "again" : "reply").focus({ preventScroll: true });
+    $("reply").focus({ preventScroll: true });
+    if (this.#unanswered.push(line) > 1) return;
+    while (this.#unanswered.length) {
+      const before = this.#answer.turns.slice(0, this.#shown - 1).map((turn) => turn.typed);
+      const game = { ...this.#game, isJudged: false, typed: [...before, this.#unanswered[0]] };
+      const goesOn = (await this.#play(() => game, Infinity)) && this.#answer.waiting;
+      this.#unanswered.splice(0, goesOn ? 1 : Infinity);
+    }
+    const hadFocus = [$("reply"), document.body].includes(document.activeElement);
+    if ($("typing").hidden && hadFocus) $("again").focus({ preventScroll: true });
   }
 
-  async #play(game, typed, shown) {
-    if (game.seed !== this.#game?.seed || game.run !== this.#game?.run || shown === 1) {
-      // A game goes on with the program that it began with, whatever is edited meanwhile.
-      game = { ...game, work: structuredClone(this.#workspace.files) };
-      $("screen").replaceChildren();
-      $("written").replaceChildren();
-      $("typing").hidden = $("steps").hidden = true;
-    }
+  // Returns whether the game could be played.
+  async #play(getGame, shown) {
     this.#say("Running\u2026");
-    this.#isBusy = true;
     try {
-      this.#answer = await this.#ask({ ...game, type: "play", typed });
+      const game = await getGame();
+      this.#answer = await this.#ask({ ...game, type: "play" });
       this.#game = { ...game, command: this.#answer.command };
-      $("command").value = this.#answer.command;
       this.#show(shown);
+      this.filesChanged();
+      return true;
     } catch (error) {
       this.#say(error.message, !(error instanceof Stopped));
-    } finally {
-      this.#isBusy = false;
+      return false;
     }
   }
 
@@ -87,22 +104,25 @@ class Terminal {
 
   #show(count) {
     const { turns, waiting, written, trouble } = this.#answer;
-    const { message, line: wrong, source } = this.#game;
+    const { isJudged, work } = this.#game;
+    const { message, wrong, source } = isJudged ? this.#game : {};
     this.#shown = Math.max(1, Math.min(count, turns.length));
     const isLast = this.#shown === turns.length;
     const rows = turns.slice(0, this.#shown).flatMap((turn, at) =>
       turn.lines.map((line) => ({ ...line, isNewest: at === this.#shown - 1 })));
-    if (message && isLast && rows[wrong]) rows[wrong].isWrong = true;
+    const wrongRow = isLast && wrong && findRow(rows.filter((row) => row.isNewest), wrong);
+    if (wrongRow) wrongRow.isWrong = true;
     this.#draw(rows);
     $("written").replaceChildren(...Object.entries(isLast ? written : {}).flatMap(([name, text]) =>
       [element("h3", {}, `Your program wrote ${name}`), element("pre", {}, text)]));
 
     const place = message && source?.line ? source : this.#answer.place;
     const printers = rows.filter((row) => row.isNewest && row.place).map((row) => row.place);
-    if (isLast && place) this.#workspace.mark([place], "wrong");
-    else this.#workspace.mark(message ? printers : [], "printing");
+    if (!this.#workspace.matches(work)) this.#workspace.mark([]);
+    else if (isLast && place) this.#workspace.mark([place], "wrong");
+    else this.#workspace.mark(isJudged ? printers : [], "printing");
 
-    $("steps").hidden = !message;
+    $("steps").hidden = !isJudged;
     $("turn").textContent = `Turn ${this.#shown} of ${turns.length}`;
     $("back").ariaDisabled = this.#shown === 1;
     $("next").ariaDisabled = $("last").ariaDisabled = isLast;
@@ -113,6 +133,8 @@ class Terminal {
       this.#say(`Next, the check ${next}. You can also type something else from here.`);
     } else if (message || trouble) {
       this.#say(message ?? trouble, true, place);
+    } else if (isJudged) {
+      this.#say("This run shows no fault now. Press Check to try them all.");
     } else {
       this.#say(waiting ? "" : "Your program has ended.");
     }
@@ -135,6 +157,11 @@ class Terminal {
     const wrong = screen.querySelector(".wrong");
     if (wrong) screen.scrollTop = wrong.offsetTop - screen.offsetTop - screen.clientHeight / 2;
   }
+}
+
+// A report leaves out the middle of a long turn, so its wrong line may stand further down here.
+function findRow(rows, { earliest, lines }) {
+  return rows.find((_, at) => at >= earliest && lines.every((line, n) => rows[at - lines.length + 1 + n].printed === line));
 }
 
 function sourceLink(place, text) {

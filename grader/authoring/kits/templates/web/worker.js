@@ -34,7 +34,7 @@ async function start(packed) {
   pyodide.runPython(`sys.path[:] = ["/checker", "${library}"]`);
 
   pyodide.FS.mkdir("/runs");
-  const shared = [library, "/runs", "/checker/grader/process", "/checker/grader/platforms/browser"];
+  const shared = [library, "/runs", "/checker/packages", "/checker/grader/process", "/checker/grader/platforms/browser"];
   const machine = await Machine.create(load, createModule, pyodide.FS, shared);
   const tell = (news) => postMessage(JSON.parse(news));
   return pyodide.pyimport("grader.platforms.browser.page_requests").PageChecker(machine, tell);

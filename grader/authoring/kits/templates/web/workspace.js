@@ -1,5 +1,8 @@
-// The student's files and the editor. A file is {name, text, data}: `data` holds its bytes in
-// base64 until it is edited, and `text` is null if it is no text.
+// The student's files and the editor. A file is {name, text, data}: `text` is null if it is no text,
+// and `data` holds its bytes in base64 where `text` does not give them.
+
+// To delete this much at once, as in pasting over a program, leaves an earlier version.
+const LARGE_CUT_CHARACTERS = 40;
 
 // Makes the buttons of a tab list work by click and by arrow keys.
 function asTabs(list, choose) {
@@ -22,6 +25,15 @@ function selectTab(list, chosen) {
   }
 }
 
+// An `onkeydown` that returned false would swallow the key, so this is a listener.
+function onEnter(input, act) {
+  input.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.ctrlKey || event.metaKey || event.isComposing) return;
+    event.preventDefault();
+    act();
+  });
+}
+
 function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);
@@ -31,9 +43,10 @@ function element(tag, properties, ...children) {
 class Workspace {
   files = [];
   current;
-  #key = `dialogue-grader ${settings.assignment}`;
+  #store = new Store(() => this.#follow());
   #sessions = new WeakMap();
   #markers = [];
+  #downloaded = [];
   #onChange;
   #editor = ace.edit("editor", {
     enableKeyboardAccessibility: true,
@@ -49,40 +62,75 @@ class Workspace {
     asTabs($("files"), (tab) => this.show(tab.textContent));
     this.#editor.commands.removeCommand("showSettingsMenu");
     new ResizeObserver(() => this.#editor.resize()).observe($("editor"));
-    this.replace(this.#stored() ?? settings.starters);
+    const saved = this.#store.load();
+    this.#open(saved ?? structuredClone(settings.starters));
+    if (saved) this.#store.save(this.files);
+    this.isFresh = !saved;
+    this.#warn();
   }
 
-  // A page in a sandboxed frame has no storage, and storage can be full.
-  #stored() {
-    try {
-      return JSON.parse(localStorage.getItem(this.#key));
-    } catch {
-      return null;
-    }
+  // Shows what another tab has saved, so that nobody carries on with an old copy.
+  #follow() {
+    const saved = this.#store.openFiles();
+    if (!saved || this.#unsaved().some((file) => !isBulky(file))) return;
+    const files = saved.map((file) => this.files.find((own) => own.key === file.key && isSameFile(own, file)) ?? file);
+    const tooLarge = this.#unsaved().filter(({ name }) => !saved.some((file) => file.name === name));
+    this.#open([...files, ...tooLarge], this.current.name);
+    this.#changed();
   }
 
   #changed() {
     this.mark([]);
+    this.#warn();
     this.#onChange();
-    try {
-      localStorage.removeItem(this.#key);
-      localStorage.setItem(this.#key, JSON.stringify(this.files));
-      this.isKept = true;
-    } catch {
-      this.isKept = false;
-    }
+  }
+
+  #unsaved() {
+    return this.files.filter((file) => this.#store.unsaved.some(({ key }) => key === file.key));
+  }
+
+  #warn() {
+    const names = this.#unsaved().map(({ name }) => name);
+    $("unsaved").hidden = !names.length;
+    $("unsaved").textContent = `This browser has no room to save ${names.join(", ")}. ` +
+      "What it saved before is safe. Download your changes before you close this page.";
   }
 
   get hasUnsavedWork() {
-    return !this.isKept && this.files.some((file) => file.isEdited);
+    return this.#store.unsaved.some((file) => file.isEdited && !this.#downloaded.some((copy) => isSameFile(copy, file)));
+  }
+
+  earlierVersions() {
+    const listed = [...this.files, ...settings.starters];
+    const isNews = (version) => version.text?.trim() !== "" && !listed.some((file) => isSameFile(file, version));
+    return this.#store.versions().filter((version) => isNews(version) && listed.push(version));
+  }
+
+  // The files as they are now, for Python. What is run is worth keeping as a version.
+  snapshot() {
+    this.#store.endDrafts();
+    return this.files.map(({ name, text, data }) => ({ name, text, data }));
+  }
+
+  matches(files) {
+    return files.length === this.files.length && files.every((file, at) => isSameFile(file, this.files[at]));
   }
 
   replace(files, shown) {
-    this.files = files.map((file) => (this.files.includes(file) ? file : { ...file }));
-    const tabs = this.files.map(({ name }) => element("button", { role: "tab" }, name));
-    $("files").replaceChildren(...tabs);
-    this.show(this.files.some(({ name }) => name === shown) ? shown : this.files[0].name);
+    this.#store.endDrafts();
+    this.#open(files.map((file) => (this.files.includes(file) ? file : { ...file })), shown);
+    this.#store.save(this.files);
     this.#changed();
+  }
+
+  erase() {
+    this.#store.erase();
+  }
+
+  #open(files, shown) {
+    this.files = files;
+    $("files").replaceChildren(...files.map(({ name }) => element("button", { role: "tab" }, name)));
+    if (!this.show(shown)) this.show(files[0].name);
   }
 
   show(name) {
@@ -102,8 +150,11 @@ class Workspace {
       const session = ace.createEditSession(text, `ace/mode/${isPython ? "python" : "text"}`);
       const wrap = matchMedia("(max-width: 40rem)").matches;
       session.setOptions({ useWorker: false, wrap, useSoftTabs: !/^\t/m.test(text) });
-      session.on("change", () => {
-        Object.assign(file, { text: session.getValue(), data: undefined, isEdited: true });
+      session.on("change", ({ action, lines }) => {
+        const cut = action === "remove" ? lines.join("\n").length : 0;
+        if (cut >= Math.min(LARGE_CUT_CHARACTERS, file.text.length)) this.#store.endDrafts();
+        this.#store.edit(file, session.getValue());
+        this.#store.save(this.files);
         this.#changed();
       });
       this.#sessions.set(file, session);
@@ -111,19 +162,26 @@ class Workspace {
     return this.#sessions.get(file);
   }
 
-  // Colours the lines at `places`, each {file, line}, and scrolls to the last.
+  get isInUse() {
+    return this.#editor.isFocused();
+  }
+
+  // Colours the lines at `places`, each {file, line}, and shows the last unless someone is typing.
   mark(places, style) {
     for (const [session, id] of this.#markers.splice(0)) session.removeMarker(id);
-    for (const { file, line } of places) {
-      if (!this.show(file)) continue;
-      const { session } = this.#editor;
-      const range = new ace.Range(line - 1, 0, line - 1, Infinity);
-      this.#markers.push([session, session.addMarker(range, style, "fullLine")]);
-      this.#editor.scrollToLine(line - 1, true, false);
+    for (const place of places) {
+      const file = this.files.find(({ name }) => name === place.file);
+      if (!file) continue;
+      const [session, row] = [this.#session(file), place.line - 1];
+      this.#markers.push([session, session.addMarker(new ace.Range(row, 0, row, Infinity), style, "fullLine")]);
+      if (this.isInUse) continue;
+      this.show(file.name);
+      this.#editor.scrollToLine(row, true, false);
     }
   }
 
   goTo(place, style) {
+    if (!this.show(place.file)) return;
     this.mark([place], style);
     this.#editor.gotoLine(place.line, 0, false);
     this.#editor.navigateLineStart();
@@ -135,12 +193,11 @@ class Workspace {
     this.#editor.focus();
   }
 
-  download() {
-    const { name, text, data } = this.current;
+  download({ name, text, data } = this.current) {
     const content = data ? Uint8Array.from(atob(data), (char) => char.charCodeAt(0)) : text;
     const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
     element("a", { href, download: name.split("/").pop() }).click();
-    this.current.isEdited = false;
+    this.#downloaded.push({ name, text, data });
   }
 }
 
