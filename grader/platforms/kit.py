@@ -24,8 +24,6 @@ class KitSettings(msgspec.Struct, frozen=True):
     has_hidden: bool
     # The titles of the rules that the kit's spec lacks.
     withheld: tuple[str, ...]
-    # On a page, which cannot run pytest: the titles of the rules that have tests, by their ids.
-    untested: dict[str, str]
     # The instructor's.
     python: Version
 
@@ -48,8 +46,6 @@ def as_self_check(result: Result, files: Files, settings: KitSettings) -> Result
     """With what the student should know of the real grading. The web page says the same."""
     if settings.python != THIS_PYTHON:
         result = _for_other_python(result, files, settings.python)
-    if settings.untested:
-        result = _without_tests(result, settings.untested)
     return _without_hidden(result, settings) if settings.has_hidden else result
 
 
@@ -68,14 +64,6 @@ def _for_other_python(result: Result, files: Files, theirs: Version) -> Result:
     )
     result = with_version_check(result, files, theirs)
     return replace(result, notes=(*result.notes, note))
-
-
-def _without_tests(result: Result, untested: dict[str, str]) -> Result:
-    """Such a rule can be seen to fail in other ways, but never to pass."""
-    rules = (rule for rule in result.rules if rule.id not in untested or rule.status == "failed")
-    titles = "; ".join(untested.values())
-    note = f"This page cannot run your instructor's tests, which decide: {titles}."
-    return replace(result, notes=(*result.notes, note)).with_rules(rules)
 
 
 def _without_hidden(result: Result, settings: KitSettings) -> Result:

@@ -22,8 +22,7 @@ class Kit(NamedTuple):
     warnings: list[str]
 
 
-def student_kit(spec: Spec, *, with_tests: bool = True) -> Kit:
-    """`with_tests` is false for a kit that will run where pytest cannot."""
+def student_kit(spec: Spec) -> Kit:
     handout = handout_files(spec, LAUNCHER)
     warnings = [*refuse_solutions(spec, handout), *handout_warnings(spec)]
     if not handout:
@@ -31,7 +30,7 @@ def student_kit(spec: Spec, *, with_tests: bool = True) -> Kit:
     withheld: list[str] = []
 
     def ship(part: Spec) -> ShippedSpec:
-        visible = visible_part(part, with_tests=with_tests)
+        visible = visible_part(part)
         withheld.extend(visible.withheld)
         wanted = None if part.referee else visible.names & set(part.functions)
         helpers = shaken(part.helpers.read_bytes(), wanted) if part.helpers else None
@@ -48,13 +47,10 @@ def student_kit(spec: Spec, *, with_tests: bool = True) -> Kit:
         return program
 
     grader = grader_with(spec, ship)
-    untested = {} if with_tests else _rules_with_tests(spec)
-    withheld = [title for title in withheld if title not in untested.values()]
     settings = {
         "assignment": spec.name,
         "has_hidden": bool(withheld) or any(map(has_hidden, spec.programs)),
         "withheld": withheld,
-        "untested": untested,
         "python": THIS_PYTHON,
     }
     programs = ", ".join(f"`{part.file}`" for part in spec.programs)
@@ -75,13 +71,3 @@ def student_kit(spec: Spec, *, with_tests: bool = True) -> Kit:
         raise GraderError(f"The kit needs the name {name} for a file of its own. Rename yours.")
     files = {f"{spec.name}/{name}": content for name, content in (handout | own).items()}
     return Kit(files, sorted(handout), warnings)
-
-
-def _rules_with_tests(spec: Spec) -> dict[str, str]:
-    """Their titles, by the ids that they have in a result."""
-    return {
-        f"{part.name}/{rule.id}" if spec.parts else rule.id: rule.title
-        for part in spec.programs
-        for rule in part.rules
-        if rule.tests
-    }

@@ -27,12 +27,10 @@ def has_hidden(spec: Spec) -> bool:
     return any(runs) or any(rule.hidden_tests for rule in spec.rules)
 
 
-def visible_part(spec: Spec, *, with_tests: bool = True) -> Visible:
+def visible_part(spec: Spec) -> Visible:
     shown = replace(
         spec,
-        rules=tuple(
-            replace(rule, tests=rule.tests * with_tests, hidden_tests=()) for rule in spec.rules
-        ),
+        rules=tuple(replace(rule, hidden_tests=()) for rule in spec.rules),
         scenarios=tuple(one for one in spec.scenarios if not one.hidden),
         examples=tuple(one for one in spec.examples if not one.hidden),
     )
