@@ -64,7 +64,7 @@ def main() -> None:
         print(f"Chromium {browser.version}, Python {sys.version.split()[0]} on the command line\n")
     print(f"| Assignment | Samples | {' | '.join(OUTCOMES)} |\n|---|---:|---:|---:|---:|")
     for game, count in counts.items():
-        print(f"| {game} | {count.total()} | {' | '.join(str(count[one]) for one in OUTCOMES)} |")
+        print(f"| {game} | {count.total()} | {' | '.join(str(count[kind]) for kind in OUTCOMES)} |")
     sys.exit(any(count["different"] for count in counts.values()))
 
 

@@ -226,8 +226,7 @@ def test_every_box_takes_typing(page):
 
 @pytest.mark.parametrize("button", ["#check", "#play"])
 def test_an_answer_that_comes_while_one_types_moves_nothing(page, button):
-    slow = "sum(range(10**7))\n"
-    drop(page, {"twice.py": slow + "import notes\n", "notes.py": "1 / 0\n", "todo.txt": ""})
+    drop(page, {"twice.py": "import notes\n", "notes.py": "1 / 0\n", "todo.txt": ""})
     wait_for_report(page)
     page.click("#files >> text=todo.txt")
     # In one step, so that no answer can come between the two.

@@ -102,7 +102,7 @@ def test_opening_files_and_undo_leave_every_version(page):
     type_at_end(page, "# typed")
     open_file(page, "twice.py", "# older\n")
     open_file(page, "words.txt", "word\n" * 800_000)
-    expect(page.locator("#unsaved")).to_contain_text("no room to save words.txt")
+    expect(page.locator("#unsaved")).to_contain_text("could not save words.txt")
     page.click("#files >> text=twice.py")
     type_at_end(page, "# more")
     page.reload()
@@ -125,7 +125,7 @@ def test_full_storage_keeps_the_last_copy_and_says_so(page):
     type_at_end(page, FINISHED)
     page.evaluate(FILL_STORAGE)
     type_at_end(page, "  # and more")
-    expect(page.locator("#unsaved")).to_contain_text("no room to save twice.py")
+    expect(page.locator("#unsaved")).to_contain_text("could not save twice.py")
     page.click("#reset")
     assert f"{FINISHED}  # and more" in versions(page)
     with page.expect_event("dialog") as asked:

@@ -12,6 +12,8 @@ _NOT_IMPORTED = re.compile(r"cannot import name '(\w+)' from '(\w+)'")
 _ERRORS = {
     "too large to convert to C ": "lengths and indexes of more than 32 bits",
     "into an index-sized integer": "lengths and indexes of more than 32 bits",
+    "No module named 'js'": "other programs",  # Pyodide's `webbrowser` imports it.
+    "unsupported hash type": "a hash of OpenSSL's",
     "[Errno 52] Function not implemented": "a service of the operating system",
     "[Errno 138] Not supported": "a service of the operating system",
 }

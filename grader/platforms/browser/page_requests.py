@@ -150,7 +150,9 @@ class PageChecker:
         again = replay(self._spec, work, game.run, seed=game.seed, open_runner=self._open_runner)
         faults = sorted(again.faults, key=lambda fault: fault.kind != game.kind)
         if faults:
-            return _failing(faults[0], game.run, game.seed)
+            # A program that does not start has a fault with no run.
+            fault = replace(faults[0], command=again.command, files=again.files)
+            return _failing(fault, game.run, game.seed)
         return JudgedGame(
             seed=game.seed,
             typed=_typed(again.transcript),

@@ -170,11 +170,13 @@ $("earlier").onclick = () => (showView("versions"), $("versions").focus({ preven
 $("erase").onclick = () => (workspace.erase(), location.reload());
 
 // The second click of a double click would act on what the first has just put under the pointer.
-addEventListener("click", (event) => {
-  if (event.detail < 2 || !event.target.closest("button, a") || event.target.closest("#steps, #typing")) return;
-  event.preventDefault();
-  event.stopPropagation();
-}, true);
+let wasButton = false;
+for (const type of ["mousedown", "click"]) {
+  addEventListener(type, (event) => {
+    if (event.detail < 2) return void (wasButton = event.target.matches("button:not(#steps *)"));
+    if (wasButton) event.preventDefault(), event.stopPropagation();
+  }, true);
+}
 
 $("view").addEventListener("click", (event) => {
   const link = event.target.closest("a[data-line]");

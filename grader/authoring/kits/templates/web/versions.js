@@ -23,5 +23,6 @@ function showVersions(workspace, restore) {
       element("pre", {}, shown, text?.length > PREVIEW_CHARACTERS ? "\u2026" : ""),
     );
   });
+  $("leaving").open = false; // Its button must not slide under the pointer.
   $("version-list").replaceChildren(...(rows.length ? rows : [element("p", {}, "There are none yet.")]));
 }

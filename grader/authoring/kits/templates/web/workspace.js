@@ -43,6 +43,8 @@ function element(tag, properties, ...children) {
 class Workspace {
   files = [];
   current;
+  // Whether the page opened with nothing saved for it.
+  isFresh;
   #store = new Store(() => this.#follow());
   #sessions = new WeakMap();
   #markers = [];
@@ -92,8 +94,8 @@ class Workspace {
   #warn() {
     const names = this.#unsaved().map(({ name }) => name);
     $("unsaved").hidden = !names.length;
-    $("unsaved").textContent = `This browser has no room to save ${names.join(", ")}. ` +
-      "What it saved before is safe. Download your changes before you close this page.";
+    $("unsaved").textContent = `This browser could not save ${names.join(", ")}. ` +
+      "Whatever it saved before is still there. Keep your own copy, with Download.";
   }
 
   get hasUnsavedWork() {
@@ -151,8 +153,8 @@ class Workspace {
       const wrap = matchMedia("(max-width: 40rem)").matches;
       session.setOptions({ useWorker: false, wrap, useSoftTabs: !/^\t/m.test(text) });
       session.on("change", ({ action, lines }) => {
-        const cut = action === "remove" ? lines.join("\n").length : 0;
-        if (cut >= Math.min(LARGE_CUT_CHARACTERS, file.text.length)) this.#store.endDrafts();
+        const isLarge = lines.join("\n").length >= Math.min(LARGE_CUT_CHARACTERS, file.text.length);
+        if (action === "remove" && isLarge) this.#store.endDrafts();
         this.#store.edit(file, session.getValue());
         this.#store.save(this.files);
         this.#changed();
