@@ -35,8 +35,9 @@ from halves import half, third
 def test_half():
     assert half(8) == 4
 
-def test_third():
-    assert third(9) == 3
+def test_third(capfd):
+    print(third(9))
+    assert capfd.readouterr().out == "3\\n"
 """
 ROWS = "".join(f"{n}\\n" for n in range(50))
 TABLE = f"""

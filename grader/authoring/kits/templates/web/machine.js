@@ -66,8 +66,16 @@ class Machine {
     for (const name of FS.readdir("/lib").filter((name) => name.endsWith(".zip"))) {
       FS.unlink(`/lib/${name}`);
     }
-    // Without this, closing a copy of a descriptor closes the original too.
-    FS.filesystems.PROXYFS.stream_ops.dup = FS.filesystems.PROXYFS.stream_ops.open;
+    // PROXYFS finds an open file by its name, which a temporary file lacks, and cannot copy one.
+    const stat = ({ nfd }) => hostFS.fstat(nfd.fd);
+    Object.assign(FS.filesystems.PROXYFS.stream_ops, {
+      dup: (stream) => (stream.nfd = hostFS.dupStream(stream.nfd)),
+      getattr: stat,
+      setattr: ({ node, nfd }, change) =>
+        "size" in change ? hostFS.ftruncate(nfd.fd, change.size) : node.node_ops.setattr(node, change),
+      llseek: (stream, offset, whence) =>
+        hostFS.llseek(stream.nfd, offset + [0, stream.position, stat(stream).size][whence], 0),
+    });
     for (const folder of sharedFolders) {
       FS.mkdirTree(folder);
       FS.mount(FS.filesystems.PROXYFS, { root: folder, fs: hostFS }, folder);
