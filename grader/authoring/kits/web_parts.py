@@ -11,7 +11,7 @@ import zipfile
 from collections.abc import Callable
 from http.client import HTTPException
 from importlib import import_module, metadata
-from importlib.util import find_spec
+from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import NamedTuple
 from urllib.request import urlopen
@@ -116,7 +116,7 @@ def time_zones() -> Part:
 
 def gradable_names() -> list[str]:
     """What a program can use on this machine, and so is no mistake where the page lacks it."""
-    standard = (name for name in sys.stdlib_module_names if name in sys.modules or find_spec(name))
+    standard = [*sys.builtin_module_names, *filter(PathFinder.find_spec, sys.stdlib_module_names)]
     functions = (f"{name}.{part}" for name in _PARTIAL_MODULES for part in dir(import_module(name)))
     return sorted({*standard, *functions, *metadata.packages_distributions()} - {"grader"})
 
