@@ -66,8 +66,16 @@ class Machine {
     for (const name of FS.readdir("/lib").filter((name) => name.endsWith(".zip"))) {
       FS.unlink(`/lib/${name}`);
     }
-    // Without this, closing a copy of a descriptor closes the original too.
-    FS.filesystems.PROXYFS.stream_ops.dup = FS.filesystems.PROXYFS.stream_ops.open;
+    // PROXYFS finds an open file by its name, which a temporary file lacks, and cannot copy one.
+    const stat = ({ nfd }) => hostFS.fstat(nfd.fd);
+    Object.assign(FS.filesystems.PROXYFS.stream_ops, {
+      dup: (stream) => (stream.nfd = hostFS.dupStream(stream.nfd)),
+      getattr: stat,
+      setattr: ({ node, nfd }, change) =>
+        "size" in change ? hostFS.ftruncate(nfd.fd, change.size) : node.node_ops.setattr(node, change),
+      llseek: (stream, offset, whence) =>
+        hostFS.llseek(stream.nfd, offset + [0, stream.position, stat(stream).size][whence], 0),
+    });
     for (const folder of sharedFolders) {
       FS.mkdirTree(folder);
       FS.mount(FS.filesystems.PROXYFS, { root: folder, fs: hostFS }, folder);
@@ -123,7 +131,15 @@ class Machine {
     run.output += run.decoder.decode(bytes.subarray(0, run.room), { stream: true });
     run.room -= bytes.length;
     if (run.room < 0) throw new Halt("output");
+    const seconds = run.onWrite?.(this.takeOutput());
+    if (seconds) this.#allowTime(seconds);
     return bytes.length;
+  }
+
+  // The page ends the worker if it hears nothing for much longer than this.
+  #allowTime(seconds) {
+    this.#run.deadline = performance.now() + 1000 * seconds;
+    postMessage({ seconds });
   }
 
   #text(text) {
@@ -157,7 +173,6 @@ class Machine {
     this.#wasm.FS.chdir(folder);
     this.#run = {
       folder,
-      deadline: performance.now() + 1000 * seconds,
       memory: this.#blank.length + memoryMB * MEGABYTE,
       fileBytes: filesMB * MEGABYTE,
       room: outputKB * 1024,
@@ -165,10 +180,11 @@ class Machine {
       decoder: new TextDecoder("utf-8", { ignoreBOM: true }),
       output: "",
     };
+    this.#allowTime(seconds);
   }
 
-  execute(code, onWait, isTraced) {
-    Object.assign(this.#run, { onWait, isTraced });
+  execute(code, onWait, isTraced, onWrite) {
+    Object.assign(this.#run, { onWait, isTraced, onWrite });
     return this.#outcome(() => this.#wasm._PyRun_SimpleString(this.#text(code)));
   }
 
@@ -188,6 +204,8 @@ class Machine {
       // The browser's own stack is far smaller than a process's.
       if (error instanceof RangeError || error.name === "InternalError") return "stack";
       throw error;
+    } finally {
+      postMessage({ seconds: null });
     }
   }
 
