@@ -22,6 +22,7 @@ lint: .venv/installed-dev
 
 verify: .venv/installed
 	$(BIN)/grader verify --mutants --fairness --sample 6
+	for spec in examples/*/*/*.yaml; do $(BIN)/grader verify -a $$spec --fairness --sample 3 || exit; done
 
 bench: .venv/installed-dev
 	$(BIN)/python benchmarks/run.py

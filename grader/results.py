@@ -132,6 +132,13 @@ class Result(Struct, frozen=True, kw_only=True):
         )
         return replace(self, doubts=self.doubts + listed, notes=(*self.notes, *notes))
 
+    def excuse(self, rule: RuleResult) -> str:
+        """Why a rule that went wrong keeps its points. Empty for any other rule."""
+        causes = " and ".join(
+            f'"{other.title}"' for other in self.rules if other.id in rule.excused_by
+        )
+        return causes and f"Let off: it goes wrong too, but that follows from {causes}."
+
     def lost(self) -> set[str]:
         return {rule.id for rule in self.rules if rule.status != "passed"}
 

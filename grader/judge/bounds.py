@@ -60,6 +60,9 @@ WAYS = 16
 
 # The options of one `secret`. Each is followed until the output rules it out.
 OPTIONS = 5000
+# Earlier choices that are still open, times the options of a new one. So many arise only where a
+# new game begins, and then the earlier choices no longer matter.
+PAIRS_OF_CHOICES = 2000
 # A dialogue that takes this many steps in one turn is taken to have an endless loop.
 STEPS_A_TURN = 10_000
 # A run ends once the program has been followed against the model this often, or has taken this many

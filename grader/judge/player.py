@@ -148,6 +148,8 @@ class Player:
         )
         question = text.rstrip().rfind("\n") + 1 if is_question else None
         screen = Screen(text, self._wording)
+        if self.worlds[1:] and (choices := len(self.worlds[0].state.due())) > 1:
+            del self.worlds[max(1, bounds.PAIRS_OF_CHOICES // choices) :]
         band = bounds.BAND if self._work_before < bounds.WORK_FOR_A_PROGRAM else 1
         readings = align(self.worlds, edits := Edits(screen, ending, question), band)
         self._work += edits.work

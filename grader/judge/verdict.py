@@ -10,6 +10,7 @@ from grader.judge.blame.charges import Blame
 from grader.judge.blame.circumstances import Charge
 from grader.judge.blame.evidence import rules_held
 from grader.judge.blame.slips import charge_slips
+from grader.judge.bounds import WORK_FOR_A_PROGRAM
 from grader.judge.conversation import Conversation, Ending
 from grader.judge.observations import CLEAN, Kind
 from grader.judge.player import Played, Player
@@ -41,13 +42,16 @@ def wording_of(games: list[Played]) -> Wording | None:
 
 def read_again(games: list[Played], questions: Mapping[str, str]) -> list[Played]:
     """What is learnt from the first reading may put a line with another step, so there are two."""
-    work = 0
+    work = sum(game.work for game in games)
     for _ in range(2):
         if not (wording := wording_of(games)):
             break
         stale = {game for game in games if not _reads_the_same(game, wording)}
         for number, game in enumerate(games := list(games)):
-            if game in stale:
+            # Past the bound on work, a faulty run stays as the words of the first runs had it read.
+            if game in stale and not (
+                work > WORK_FOR_A_PROGRAM and game.faults and game.wording.learnt
+            ):
                 games[number] = _reread(game.first or game, wording, questions, work)
                 work += games[number].work
         if not stale:

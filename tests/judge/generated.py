@@ -102,7 +102,10 @@ def report(random):
             code += [p.noise(), p.say(line, f"line{number}", "a % 2")]
         # This branch prints nothing, so only the last line shows that it was taken wrongly.
         is_late = p.plants("threshold")
-        code += [f"bonus = b * 1000 * (a > {50 if is_late else 30})", p.say(bonus, None if is_late else "bonus")]
+        code += [
+            f"bonus = b * 1000 * (a > {50 if is_late else 30})",
+            p.say(bonus, None if is_late else "bonus"),
+        ]
         return "\n".join(code)
 
     return dialogue, [{"name": "any", "runs": 14}], write

@@ -44,7 +44,7 @@ def test_variants_of_the_solution_are_graded_fairly(assignment):
 
 def test_each_sample_loses_what_it_names(assignment):
     spec, reference = assignment
-    for sample in (reference.solution, *reference.rejected):
+    for sample in (reference.solution, *reference.accepted, *reference.rejected):
         result = graded(spec, sample.files[spec.file])
         assert_truthful(result)
         # A program that never gets going is not seen to keep any rule.
@@ -80,10 +80,10 @@ rules:
     ("ending", "failed"),
     [
         ('print("Count:", 2, "Sum:", sum(both), "Top:", max(both), "Low:", min(both))', "wording"),
-        ("pass", "largest"),
+        ("pass", "largest smallest"),
     ],
 )
 def test_a_report_on_one_line_and_no_report(ending, failed, tmp_path):
     (tmp_path / "extremes.yaml").write_text(EXTREMES)
     source = f'both = [int(input("One: ")), int(input("Two: "))]\n{ending}'
-    assert graded(load_spec(tmp_path / "extremes.yaml"), source).failed() == {failed}
+    assert graded(load_spec(tmp_path / "extremes.yaml"), source).failed() == set(failed.split())

@@ -31,7 +31,7 @@ def follow(plan, lines):
 
 
 def kinds(player):
-    return {one.kind for one in player.observations}
+    return {one.kind for turn in player.worlds[0].turns for one in turn}
 
 
 @pytest.mark.parametrize("name", PLANS)
@@ -49,7 +49,7 @@ def test_the_example_is_accepted_and_needs_every_line(name):
 def test_worlds_are_merged_after_each_game():
     plan = PLANS["hangman"]
     player = follow(plan, plan.spec.examples[0].lines)
-    assert {world.variables["word"] for world in player.worlds} == {"python"}
+    assert {world.state.variables["word"] for world in player.worlds} == {"python"}
     assert len(player.worlds) <= 2
 
 

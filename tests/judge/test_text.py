@@ -2,9 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from grader.judge.models.phrase import Phrase
 from grader.judge.observations import HOLDS, Kind
-from grader.judge.text.phrase import Phrase, compare
 from grader.judge.terminal import readable
+from grader.judge.wording.wording import Wording
 from grader.spec.language.steps import Say
 from grader.spec.language.templates import Template
 
@@ -38,6 +39,12 @@ def test_no_movement_is_left_in(output):
         ("Total: {x}", 3, "You took 3 tries", Kind.REWORDED),
         ("Total: {x}", 3, "Total: -3", Kind.WRONG_VALUE),
         ("Total: {x}", 3, "Total: 33", Kind.WRONG_VALUE),
+        ("Total: {x}", 3, "Total: 03", Kind.COSMETIC),
+        ("Total: {x}", 0.5, "Total: .50", Kind.COSMETIC),
+        ("Total: {x}", 0.00005, "Total: 0.00005", Kind.COSMETIC),
+        ("Total: {x}", -0.0, "Total: 0.0", Kind.EXACT),
+        ("Total: {x}", 0.0, "Total: -0.0", Kind.COSMETIC),
+        ("15% is {x}", 15, "15% is 3", Kind.WRONG_VALUE),
         ("{x}/4 right", 2, "4/3 right", Kind.WRONG_VALUE),
         ("{x}/{x + 2} right", 2, "4/2 right", Kind.WRONG_VALUE),
         ("Word: {x}", "_a_", "WORD _ a _", Kind.COSMETIC),
@@ -51,14 +58,14 @@ def test_no_movement_is_left_in(output):
     ],
 )
 def test_wording_is_told_from_values(template, value, printed, kind):
+    assert kind_of(value, printed, template) is kind
+
+
+def kind_of(value, printed, template="Result: {x}"):
     phrase = Phrase(Say(say=Template(template, "here")))
-    assert compare(phrase.forms({"x": value}), printed).kind is kind
-
-
-def kind_of(value, printed):
-    return compare(
-        Phrase(Say(say=Template("Result: {x}", "here"))).forms({"x": value}), printed
-    ).kind
+    step = phrase.step(0, "rule")
+    forms = phrase.forms(lambda hole: (raw := hole.expr({"x": value}), hole.show(raw)))
+    return Wording([step]).compare(step, forms, printed).kind
 
 
 WORDS = st.text("abcXYZ ()!,", max_size=20)

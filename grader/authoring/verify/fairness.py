@@ -2,9 +2,10 @@
 
 import difflib
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import combinations
+from itertools import cycle, islice
 from random import Random
 from typing import NamedTuple, TypeVar
 
@@ -13,8 +14,9 @@ from grader.authoring.verify import variants
 from grader.authoring.verify.claims import Claim, Problem
 from grader.authoring.verify.mutants import mutants_of
 from grader.authoring.verify.planted import file_faults
-from grader.judge.model import Role
+from grader.judge.model import Role, Step, Words
 from grader.judge.plan import Plan
+from grader.judge.wording.frames import shaped
 from grader.python_source import source_text
 from grader.results import Result
 from grader.spec.model import WORDING, Spec
@@ -24,7 +26,9 @@ Item = TypeVar("Item")
 # Grades each source as the program.
 GradeAll = Callable[[Sequence[bytes]], list[Result]]
 
-_PAIRS = 24
+# For each law, unless `--sample` says otherwise. More would take over a minute.
+_VARIANTS = 16
+_MOST_FAULTS = 4
 # The solution, ending at its first prompt.
 _DRAFT = "\ninput = lambda prompt='', read=input: (read(prompt), exit())\n"
 
@@ -46,8 +50,15 @@ def check_fairness(
         return
     results: dict[bytes, Result] = {}
 
-    def drawn(items: Sequence[Item], most: int | None = sample) -> list[Item]:
-        return random.sample(items, most) if most and most < len(items) else list(items)
+    most = sample or _VARIANTS
+
+    def drawn(items: Sequence[Item]) -> list[Item]:
+        return random.sample(items, most) if most < len(items) else list(items)
+
+    def mixes(items: Sequence[Item], sizes: range) -> Iterator[list[Item]]:
+        """Of each size in turn. Many are of no use, so there are more than are wanted."""
+        for size in islice(cycle(size for size in sizes if size <= len(items)), most * _VARIANTS):
+            yield random.sample(items, size)
 
     def graded(sources: Sequence[bytes]) -> None:
         new = [one for one in dict.fromkeys(sources) if one not in results]
@@ -87,21 +98,28 @@ def check_fairness(
         ],
     )
 
-    pairs = min(sample or _PAIRS, _PAIRS)
-    singles = [*reworded, *wrong, *drawn(mutants_of(spec.file, source), pairs)]
-    graded([one.source for one in singles])
-    clear = [one for one in singles if _is_one_plain_fault(results[one.source])]
-    to_prints, tried = {*reworded, *wrong}, []
-    for one, other in combinations(clear, 2):
-        first, second = results[one.source].lost(), results[other.source].lost()
-        if first != second and (both := variants.together(one, other)):
-            may_hide = not {one, other} <= to_prints
-            tried.append(Variant(both, partial(_loses_both, spec, first | second, may_hide)))
-    yield claim("addition", "pair", drawn(tried, pairs))
+    singles = [*reworded, *wrong, *drawn(mutants_of(spec.file, source))]
+    graded([single.source for single in singles])
+    by_rule = defaultdict(list)
+    for single in singles:
+        if _is_one_plain_fault(results[single.source]):
+            by_rule[min(results[single.source].lost())].append(single)
+    tried = {}
+    for rules in mixes(list(by_rule), range(2, _MOST_FAULTS + 1)):
+        mix = [random.choice(by_rule[rule]) for rule in rules]
+        if len(tried) < most and (mixed := variants.together(mix)):
+            may_hide = not set(mix) <= {*reworded, *wrong}
+            tried[mixed] = partial(_loses_all, set(rules), may_hide)
+    yield claim("addition", "combination", [Variant(*pair) for pair in tried.items()])
 
-    has_prompts = (
-        any(step.role is Role.ASK for step in Plan(spec, 1).model.steps) and b"input(" in source
-    )
+    steps, prints, tried = Plan(spec, 1).model.steps, variants.left_out(spec, source), {}
+    for gaps in mixes(prints, range(1, min(len(prints) // 2, _MOST_FAULTS) + 1)):
+        kept = _rules_of_other_lines(spec, steps, [words for _, words in gaps])
+        if len(tried) < most and kept and (mixed := variants.together(gap for gap, _ in gaps)):
+            tried[mixed] = partial(_keeps, kept)
+    yield claim("floor", "omission", [Variant(*pair) for pair in tried.items()])
+
+    has_prompts = any(step.role is Role.ASK for step in steps) and b"input(" in source
     # Functions that pass their tests are work done, however soon the dialogue ends.
     has_tests = any(rule.has_tests for rule in spec.rules)
     by_functions = {rule.id for rule in spec.rules if has_tests and rule.reads_code}
@@ -130,9 +148,25 @@ def _loses_only_wording(result: Result) -> str:
 
 
 def _loses_one_rule_of_logic(result: Result) -> str:
-    """Some changes leave every value as it was, as a change of case does a number."""
-    is_fair = not result.lost() or (len(result.lost()) == 1 and WORDING not in result.lost())
+    is_fair = len(result.lost()) == 1 and WORDING not in result.lost()
     return "" if is_fair else "should lose one rule of logic"
+
+
+def _rules_of_other_lines(spec: Spec, steps: Sequence[Step], gone: Sequence[Words]) -> set[str]:
+    """The rules that are judged by lines alone, and by none of those that are gone."""
+    printed = {step.rule for step in steps if step.role is Role.SAY and not step.is_optional}
+    others = {
+        step.rule
+        for step in steps
+        if step.role in (Role.TEST, Role.SUSPECT)
+        or (step.words and shaped(step.words[0]) in map(shaped, gone))
+    }
+    return printed - others - {WORDING} - {rule.id for rule in spec.rules if rule.reads_code}
+
+
+def _keeps(rules: set[str], result: Result) -> str:
+    lost = ", ".join(sorted(rules & result.lost()))
+    return lost and f"should keep {lost}, whose lines are exact"
 
 
 def _is_one_plain_fault(result: Result) -> bool:
@@ -142,12 +176,11 @@ def _is_one_plain_fault(result: Result) -> bool:
     return len(result.lost()) == 1 and result.lost() == result.failed() and not ends_runs
 
 
-def _loses_both(spec: Spec, due: set[str], may_hide: bool, result: Result) -> str:
-    """A change to the logic may keep the other fault from showing, and so may fewer runs."""
-    may_hide = may_hide or result.runs < len(Plan(spec, 1).runs())
-    let_off = {rule.id for rule in spec.rules if may_hide or due.intersection(rule.follows)}
-    is_fair = due - let_off <= result.lost() <= due
-    return "" if is_fair else f"should lose {', '.join(sorted(due))}, as its two changes do apart"
+def _loses_all(due: set[str], may_hide: bool, result: Result) -> str:
+    """A change to the logic may keep another fault from showing. One that is let off says so."""
+    let_off = {rule.id for rule in result.rules if may_hide or rule.excused_by}
+    is_fair = due - let_off <= result.lost() <= due and result.lost()
+    return "" if is_fair else f"should lose {', '.join(sorted(due))}, as its changes do apart"
 
 
 def _problem(

@@ -8,11 +8,13 @@ import ast
 import copy
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from random import Random
 from typing import NamedTuple
 
 from grader.authoring.verify.mutants import Edit, Mutant, mutants_of, span_in
 from grader.authoring.verify.planted import writes_a_file
+from grader.judge.model import Words
 from grader.judge.models.dialogue import Dialogue
 from grader.judge.models.examples import Examples
 from grader.judge.models.phrase import Phrase
@@ -21,11 +23,15 @@ from grader.python_source import parse, source_text
 from grader.spec.model import Spec
 
 _WORDS = re.compile(r"[^\W\d_]+(?:[ ']+[^\W\d_]+)*")
-# Each takes a number, some text or a list.
-_WRONG_VALUES = (
-    "lambda v: v + (1 if isinstance(v, (int, float)) else v[-1:])",
-    "lambda v: -v if isinstance(v, (int, float)) else v.swapcase() if isinstance(v, str) else v",
-    "lambda v: v if isinstance(v, (int, float)) else v[::-1]",
+# Each takes a number, some text or a list. Where one of the others changes nothing, the first is used.
+_GROWN = "v + (1 if isinstance(v, (int, float)) else v[-1:] or ('x' if isinstance(v, str) else type(v)([0])))"
+_WRONG_VALUES = tuple(
+    f"lambda v: (lambda w: w if w != v else {_GROWN})({change})"
+    for change in (
+        "v",
+        "-v if isinstance(v, (int, float)) else v.swapcase() if isinstance(v, str) else v",
+        "v if isinstance(v, (int, float)) else v[::-1]",
+    )
 )
 _DEAD_CODE = """
 
@@ -77,6 +83,20 @@ def wrong_values(spec: Spec, source: bytes) -> list[Mutant]:
     return mutants_of(spec.file, source, edits)
 
 
+def left_out(spec: Spec, source: bytes) -> list[tuple[Mutant, Words]]:
+    """Each print taken out, with the words of its line, unless that shows the program's choice."""
+    return [
+        (mutant, phrase.template.literals)
+        for node, phrase in _prints(spec, source_text(source))
+        if isinstance(node, ast.Call) and not phrase.source.read
+        for mutant in mutants_of(spec.file, source, partial(_without, node))
+    ]
+
+
+def _without(node: ast.expr, text: str) -> list[Edit]:
+    return [Edit(*span_in(text, node), "None")]
+
+
 def inert_edits(source: bytes, required: Iterable[str] = ()) -> dict[str, bytes]:
     text = source_text(source)
     tree = parse(text)
@@ -113,14 +133,16 @@ def after_imports(source: bytes, code: str) -> bytes:
     return (text[:at] + code + text[at:]).encode()
 
 
-def together(one: Mutant, other: Mutant) -> bytes | None:
-    """None if the two change the same lines."""
-    first, second = sorted((one, other), key=lambda mutant: mutant.line)
-    end = first.line + first.before.count("\n")
-    if end >= second.line:
-        return None
-    lines = source_text(second.source).split("\n")
-    source = "\n".join([*lines[: first.line - 1], first.after, *lines[end:]])
+def together(mutants: Iterable[Mutant]) -> bytes | None:
+    """None if two of them change the same lines."""
+    last, *earlier = sorted(mutants, key=lambda mutant: mutant.line, reverse=True)
+    lines, start = source_text(last.source).split("\n"), last.line
+    for mutant in earlier:
+        end = mutant.line + mutant.before.count("\n")
+        if end >= start:
+            return None
+        lines[mutant.line - 1 : end], start = [mutant.after], mutant.line
+    source = "\n".join(lines)
     return source.encode() if parse(source) else None
 
 

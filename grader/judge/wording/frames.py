@@ -8,7 +8,7 @@ values stand in more than one place it has several, and the other runs tell whic
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import islice, pairwise, product
+from itertools import islice, pairwise, product, takewhile
 from typing import NamedTuple
 
 from grader.judge.bounds import LONGEST_LINE, WAYS
@@ -105,6 +105,12 @@ def placings(form: Form, text: str, *, strict: bool = False) -> tuple[Placing, .
         ]
         if (is_cosmetic or not strict) and not (is_cosmetic and _is_reordered(spans))
     )
+
+
+def shared_start(*texts: str) -> str:
+    return texts[0][
+        : sum(takewhile(bool, (len(set(chars)) == 1 for chars in zip(*texts, strict=False))))
+    ]
 
 
 def letters(*texts: str) -> str:

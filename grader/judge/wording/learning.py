@@ -13,7 +13,7 @@ from itertools import chain
 from grader.judge.bounds import TELLING, WAYS
 from grader.judge.model import Form, Role, Step
 from grader.judge.observations import HOLDS, LAST_FAULTS, Kind, Observation
-from grader.judge.wording.frames import Frame, fits, letters, placings, shaped
+from grader.judge.wording.frames import Frame, fits, letters, placings, shaped, shared_start
 from grader.judge.wording.wording import Habit, Learnt, Wording, is_meant
 
 # What was due, and the text that was taken for it, followed by others that might be it.
@@ -28,6 +28,7 @@ _DUE = HOLDS | {Kind.WRONG_VALUE, Kind.WRONG_LINE, Kind.UNMET, Kind.MISSING}
 def learn(steps: Sequence[Step], runs: Sequence[Sequence[Sequence[Observation]]]) -> Wording:
     handout = Wording(steps)
     sightings: dict[Step, Counter[Sighting]] = defaultdict(Counter)
+    doubtful: dict[Step, Counter[Sighting]] = defaultdict(Counter)
     outlines: Counter[Outline] = Counter()
     passed_over = set()
     for turn in chain(*runs):
@@ -41,16 +42,27 @@ def learn(steps: Sequence[Step], runs: Sequence[Sequence[Sequence[Observation]]]
             for seen in turn
             if seen.kind in _DUE and seen.step.words
         }
+        wrong = (seen.offset for seen in turn if seen.kind is Kind.WRONG_TURN)
+        turned = {
+            seen
+            for offset in wrong
+            for seen in lines
+            if seen.offset == offset and seen.kind is Kind.REWORDED
+        }
         for seen, text in lines.items():
             if seen.kind is Kind.WRONG_LINE and handout.is_anothers(seen.step, text):
                 text = ""
             is_sure = seen.kind in (Kind.EXACT, Kind.COSMETIC)
             if seen.due and (is_sure or turn[-1].kind not in LAST_FAULTS - {Kind.STOPPED}):
                 others = () if is_sure or seen.step.role is Role.ASK else extras
-                sightings[seen.step][seen.due.forms(text), (text, *others)] += 1
+                (doubtful if seen in turned else sightings)[seen.step][
+                    seen.due.forms(text), (text, *others)
+                ] += 1
         outlines[
             frozenset(seen.step for seen in lines), frozenset(lines.values()), frozenset(extras)
         ] += 1
+    # A line that is known only by a wrong turn to it teaches nothing of a step that is seen otherwise.
+    sightings = doubtful | sightings
     printed = {
         step
         for step, own in sightings.items()
@@ -115,7 +127,20 @@ def _frames(step: Step, sightings: Counter[Sighting], outlines: Counter[Outline]
         elif taken[frame] or (step.has_values and right[frame] == sightings.total() > 1):
             own.append(frame)
             unexplained = rest
-    return Learnt(tuple(frame for frame in ranked if frame in own), frozenset(foreign))
+    own = [frame for frame in ranked if frame in own]
+    if (common := _in_common(own)) and _announces(step, common, outlines, is_rare):
+        own.append(common)
+    return Learnt(tuple(own), frozenset(foreign))
+
+
+def _in_common(frames: Sequence[Frame]) -> Frame | None:
+    """Lines with no value due may still show something, such as a name, between the same words."""
+    texts = [frame.words[0] for frame in frames if not frame.places]
+    start = shared_start(*texts) if texts[2:] else ""
+    end = shared_start(*(text[len(start) :][::-1] for text in texts))[::-1] if start else ""
+    return (
+        Frame((start, end), ()) if start and 2 * len(start + end) > min(map(len, texts)) else None
+    )
 
 
 def _varying_stand_ins(

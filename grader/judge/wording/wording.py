@@ -5,14 +5,21 @@ in another step's words is that step's. Only a line in words never seen is taken
 """
 
 from collections.abc import Mapping, Sequence
-from itertools import takewhile
-from operator import eq
 from typing import NamedTuple
 
 from grader.judge import bounds
 from grader.judge.model import Form, Role, Step
 from grader.judge.observations import Kind
-from grader.judge.wording.frames import Frame, essence, fits, has_words, placings, shape, shaped
+from grader.judge.wording.frames import (
+    Frame,
+    essence,
+    fits,
+    has_words,
+    placings,
+    shape,
+    shaped,
+    shared_start,
+)
 from grader.judge.wording.values import numbers_in
 
 # A step with a kind of fault, or with the shape of its new words.
@@ -114,7 +121,9 @@ class Wording:
             return Match(Kind.COSMETIC, bounds.KNOWN_WORDS)
         frames = [way.frame for way in found if way.frame not in known.foreign]
         usual = [frame for frame in known.own if fits(frame.words, text)]
-        if any(is_meant(frame, usual) for frame in frames if frame in usual):
+        if (usual and frames and not forms[0].values) or any(
+            is_meant(frame, usual) for frame in frames if frame in usual
+        ):
             return Match(Kind.REWORDED, bounds.KNOWN_WORDS)
         frames = [frame for frame in frames if is_meant(frame, usual)]
         distance = _distance(forms[0].text, text)
@@ -160,6 +169,6 @@ def is_meant(frame: Frame, usual: Sequence[Frame]) -> bool:
 
 def _distance(due: str, text: str) -> int:
     """By the share that is left without their common start and end."""
-    start = sum(takewhile(bool, map(eq, due, text)))
-    end = sum(takewhile(bool, map(eq, due[start:][::-1], text[start:][::-1])))
+    start = len(shared_start(due, text))
+    end = len(shared_start(due[start:][::-1], text[start:][::-1]))
     return round(bounds.DISTANCE * (1 - (start + end) / max(len(due), len(text), 1)))

@@ -67,7 +67,8 @@ def render_summary(result: Result) -> str:
     for rule in (*result.rules, *result.manual):
         earned = "-" if rule.status == "pending" else points(rule.earned)
         share = f"{earned}/{points(rule.points)}"
-        lines.append(f"| {_inline(rule.title)} | {share} | {_STATUS[rule.status]} |")
+        told = _inline(result.excuse(rule)) or _STATUS[rule.status]
+        lines.append(f"| {_inline(rule.title)} | {share} | {told} |")
     view, sections = overview(result), [f"## {_inline(result.title)}: {total}"]
     if first := first_thing(result):
         sections.append(_block(first))

@@ -64,5 +64,5 @@ def _test(rule: RuleResult, result: Result) -> dict[str, Any]:
         "score": rule.earned,
         "max_score": rule.points,
         "status": "passed" if passed else "failed",
-        "output": "" if passed else feedback(rule, result),
+        "output": one_line(result.excuse(rule)) if passed else feedback(rule, result),
     }

@@ -249,7 +249,7 @@ def _rubric(result: Result) -> Iterator[str]:
         earned = "&ndash;" if rule.status == "pending" else points(rule.earned)
         yield f'<tr data-rule="{_text(rule.id)}" data-status="{rule.status}">'
         yield f'<th scope="row">{_text(title)}</th>'
-        yield f'<td><span class="badge {style}">{word}</span></td>'
+        yield f'<td><span class="badge {style}">{word}</span> {_text(result.excuse(rule))}</td>'
         yield f'<td class="number">{earned} / {points(rule.points)}</td></tr>'
     yield "</tbody></table></details>"
 

@@ -42,6 +42,8 @@ def render_junit(result: Result) -> str:
             message = headline(rule, result)
             failure = ElementTree.SubElement(case, "failure", message=message)
             failure.text = feedback(rule, result)
+        elif rule.excused_by:
+            ElementTree.SubElement(case, "system-out").text = one_line(result.excuse(rule))
     if result.notes:
         ElementTree.SubElement(suite, "system-out").text = "\n".join(map(one_line, result.notes))
     ElementTree.indent(root)

@@ -156,6 +156,14 @@ def _tally(result: Result, problems: list[ThingToFix]) -> str:
     if passed:
         every = passed == len(statuses) > 1
         sentences.append(f"{'All ' * every}{counted(passed, 'rule')} passed.")
+    if let_off := [rule for rule in result.rules if rule.excused_by]:
+        causes = [
+            rule for rule in result.rules if any(rule.id in other.excused_by for other in let_off)
+        ]
+        titles, mistakes = (
+            " and ".join(f'"{rule.title}"' for rule in own) for own in (let_off, causes)
+        )
+        sentences.append(f"Let off: {titles} went wrong too, but that follows from {mistakes}.")
     if unseen and result.followed and result.graded_files:
         sentences.append(
             f"{counted(unseen, 'rule')} could not be tested yet, "

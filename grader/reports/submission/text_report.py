@@ -97,7 +97,7 @@ class Writer:
         rules = [rule for rule in result.rules if result.followed or rule.status != "unseen"]
         width = max((len(rule.id) for rule in (*rules, *result.manual)), default=0)
         for rule in (*rules, *result.manual):
-            label, style = _STATUS[rule.status]
+            label, style = ("let off", "green") if rule.excused_by else _STATUS[rule.status]
             earned = "-" if rule.status == "pending" else points(rule.earned)
             share = f"{earned}/{points(rule.points)}"
             row = f"{share:>7}  {rule.id:<{width}}  {one_line(rule.title)}"

@@ -1,0 +1,22 @@
+"""Programs whose fair grades are known by construction. See `generated.py`."""
+
+import os
+
+import pytest
+
+from tests.judge.generated import FAMILIES, generate
+from tests.judge.in_process import graded
+
+# Set SPECS_OF_A_FAMILY to try more.
+SPECS = int(os.environ.get("SPECS_OF_A_FAMILY", "5"))
+PROGRAMS = 20
+
+
+@pytest.mark.parametrize("seed", range(1, SPECS + 1))
+@pytest.mark.parametrize("family", FAMILIES)
+def test_any_mix_of_faults_loses_just_its_rules(family, seed, tmp_path):
+    spec, programs = generate(family, seed, PROGRAMS, tmp_path)
+    for source, loses in programs:
+        result = graded(spec, source)
+        # A program that gets nothing right is not seen to keep any rule.
+        assert (result.lost() if result.score else result.failed()) == loses, source
