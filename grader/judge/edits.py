@@ -52,6 +52,7 @@ class Reading(Struct, eq=False):
     undue: int = 0
     # The part of the cost that is for missing lines straight after another.
     gaps: int = 0
+    is_out_of_range: bool = False
 
     def then(self, seen: Observation, cost: int, at: int, onward: State | Next) -> "Reading":
         if cost > bounds.KNOWN_WORDS and habit(seen) in self.world.habits:
@@ -62,19 +63,14 @@ class Reading(Struct, eq=False):
             and seen.step.role is Role.SAY
             and any(last.kind is Kind.MISSING for last in self.seen[-1:])
         )
+        seen_now, gaps = (*self.seen, seen), self.gaps + cost * is_gap
         return Reading(
-            self.world,
-            state,
-            at,
-            self.cost + cost,
-            (*self.seen, seen),
-            next,
-            0,
-            self.gaps + cost * is_gap,
+            self.world, state, at, self.cost + cost, seen_now, next, 0, gaps, self.is_out_of_range
         )
 
     def passing(self, marks: tuple[Observation, ...]) -> "Reading":
-        return replace(self, seen=self.seen + marks) if marks else self
+        is_out = self.is_out_of_range or any(mark.kind is Kind.OUT_OF_RANGE for mark in marks)
+        return replace(self, seen=self.seen + marks, is_out_of_range=is_out) if marks else self
 
 
 def habit(seen: Observation) -> Habit | None:

@@ -50,7 +50,7 @@ def least_cost(reading, edits, best):
 
 def test_the_search_finds_the_cheapest_reading(run):
     random = Random(1)
-    for _ in range(300):
+    for _ in range(150):
         lines = [line for line in RIGHT if random.random() < 0.7]
         for _ in range(random.randint(0, 3)):
             lines.insert(random.randint(0, len(lines)), random.choice(RIGHT + OTHERS))

@@ -64,10 +64,12 @@ class Dialogue:
 
 
 class Place:
-    __slots__ = ("_astray", "_due", "_key", "at", "flow", "variables")
+    __slots__ = ("_astray", "_due", "_key", "at", "flow", "steps", "variables")
 
-    def __init__(self, flow: Flow, at: int, variables: Variables) -> None:
+    def __init__(self, flow: Flow, at: int, variables: Variables, steps: int = 0) -> None:
         self.flow = flow
+        # Those taken since the last prompt.
+        self.steps = steps
         self.at = at
         self.variables = variables
         self._due: list[DueLine] | None = None
@@ -93,7 +95,8 @@ class Place:
         walks: list[Walk] = [(self.at, self.variables, (), ())]
         for walk in walks:
             at, variables, marks, defied = walk
-            for _ in range(STEPS_A_TURN):
+            instruction, steps = flow.code[at], self.steps
+            for steps in range(self.steps, STEPS_A_TURN):  # noqa: B007
                 instruction = flow.code[at]
                 if isinstance(instruction, Line | End):
                     break
@@ -132,7 +135,7 @@ class Place:
             if isinstance(instruction, Line | End) and astray == any(
                 mark.kind is Kind.WRONG_TURN for mark in marks if defied
             ):
-                found.append(DueLine(flow, instruction, variables, marks))
+                found.append(DueLine(flow, instruction, variables, marks, steps))
         return found
 
     def _chosen(
@@ -195,15 +198,19 @@ class DueLine:
         "line",
         "passed",
         "step",
+        "steps",
         "variables",
     )
 
-    def __init__(self, flow: Flow, line: Line | End, variables: Variables, passed: Marks) -> None:
+    def __init__(
+        self, flow: Flow, line: Line | End, variables: Variables, passed: Marks, steps: int = 0
+    ) -> None:
         self.flow = flow
         self.line = line
         self.step = line.step
         self.variables = variables
         self.passed = passed
+        self.steps = steps + 1 if line.step.role is Role.SAY else 0
         # The variables may still hold what was read the last time round.
         self.is_unread = line.step.is_read
         self._forms: tuple[Form, ...] | None = None
@@ -293,7 +300,7 @@ class DueLine:
             }
         if reply is not None and isinstance(source, Ask) and source.into:
             return Place(self.flow, self.line.to, {**variables, source.into: reply})
-        self._after = self._after or Place(self.flow, self.line.to, variables)
+        self._after = self._after or Place(self.flow, self.line.to, variables, self.steps)
         return self._after
 
     def choose(self, mover: Mover, others: Sequence[Due]) -> str | None:
@@ -318,7 +325,7 @@ class DueLine:
         return raw, hole.show(raw)
 
     def _with(self, variables: Variables) -> DueLine:
-        line = DueLine(self.flow, self.line, variables, self.passed)
+        line = DueLine(self.flow, self.line, variables, self.passed, self.steps - 1)
         line.is_unread = False
         return line
 
