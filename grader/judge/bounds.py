@@ -9,10 +9,10 @@ NEW_WORDS = 8
 # Any text passes for a line with no value, so it is worth little more than an extra line.
 ANY_WORDS = 12
 EXTRA_LINE = 14
-# The cheapest fault: if the other branch gives just what was printed, that is seldom chance.
+# The cheapest fault. If the other branch gives just what was printed, that is seldom chance.
 WRONG_TURN = 17
-# Added if no value bears the turn out, which leaves it just below a missing line: a loop that is one
-# row short is the loop's fault.
+# Added if no value bears the turn out, which leaves it just below a missing line: a loop that is
+# one row short is the loop's fault.
 DOUBT = 7
 WRONG_VALUE = 18
 # Another step's words, where this step has never been seen in words of its own.
@@ -39,9 +39,9 @@ DISTANCE = 3
 # So a missing line is kept beside the wrong turn that skips it. They are dropped when far behind.
 MARGIN = 7
 FAR_BEHIND = OUT_OF_RANGE + MARGIN
-# The band of the search. Of the readings that have one step due at one place in the output, so many
-# go on, and one more for each hidden choice. None does that is so many times `BAND_WIDTH` dearer than
-# the best there, long gaps apart. Twice as many runners-up are carried into the next turn.
+# The band of the search. Of the readings that have one step due at one place in the output, so
+# many go on, and one more for each hidden choice. None does that is so many times `BAND_WIDTH`
+# dearer than the best there, long gaps apart. Twice as many are carried into the next turn.
 BAND = 4
 BAND_WIDTH = 21
 # A program that has taken this many steps of the search is followed on the narrowest band, so that

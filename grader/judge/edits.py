@@ -124,7 +124,9 @@ class Edits:
             index, at = due.passed.index(first), reading.at
             wrong = replace(first, offset=at, actual=self.screen.line_at(at))
             here = reading.passing(due.passed[:index])
-            here = here.then(wrong, bounds.WRONG_TURN + 2 * len(later), at, here.state)
+            here = here.then(
+                wrong, bounds.WRONG_TURN + bounds.DISTANCE * len(later), at, here.state
+            )
             # It is no cheap way round missing lines: each one more that it leaves out pays too.
             dropped = first.step.drops[bool(first.outcome)]
             here.cost += bounds.MISSING_LINE * max(dropped - 1, 0)
@@ -136,10 +138,8 @@ class Edits:
                 onward.undue = reading.undue + 1
                 onward.cost += 0 if first.step.is_silent else self._doubt(onward.seen[-1])
                 yield onward
-            is_absent = (
-                due.step,
-                Kind.MISSING,
-            ) in self.screen.wording.habits and not due.step.is_outcome
+            is_absent = (due.step, Kind.MISSING) in self.screen.wording.habits
+            is_absent &= not due.step.is_outcome
             if due.step.role is Role.SAY and (
                 is_over or is_absent or due.step.is_optional or first.step.is_silent
             ):
@@ -252,6 +252,6 @@ class Edits:
                 )
 
     def _is_later_output(self, prompt: Step, at: int) -> bool:
-        """A prompt is taken to be left out only if the rest of the turn has another step's words."""
+        """A prompt is taken to be left out only if what comes has another step's words."""
         lines = self.screen.text[at:].split("\n", bounds.WAYS)
         return any(self.screen.wording.is_anothers(prompt, line) for line in lines)

@@ -1,7 +1,6 @@
-"""Plays one run, a turn at a time, and keeps every reading of it that may yet prove the best.
+"""Plays one run, a turn at a time. Replies are chosen to suit the best reading of it so far.
 
-Each hidden choice of the program's, and each doubt about its output, makes another world. Equal
-worlds are merged after every turn, and replies are chosen to suit the cheapest.
+A run ends with the dialogue, or when there is no more use in following the program.
 """
 
 from collections.abc import Mapping, Sequence
@@ -12,19 +11,18 @@ from msgspec.structs import replace
 from grader.crash import Crash
 from grader.errors import SpecError
 from grader.judge import bounds
-from grader.judge.align import align, surcharge
+from grader.judge.align import align
 from grader.judge.conversation import Ending, Exchange
-from grader.judge.edits import Edits, Next, Reading, World, habit
-from grader.judge.model import Due, Role, Variables
+from grader.judge.edits import Edits, Next, World
+from grader.judge.model import Role, Variables
 from grader.judge.observations import CLEAN, FAULTS, HOLDS, Kind, Observation
 from grader.judge.plan import Run
 from grader.judge.screen import Screen
 from grader.judge.wording.frames import shape
 from grader.judge.wording.wording import Wording
+from grader.judge.worlds import Turn, grown, prompt_of, survivors
 from grader.judge.written import WrittenFiles
 from grader.limits import Limit
-
-Turn = tuple[Observation, ...]
 
 
 class Played(Struct, kw_only=True, eq=False):
@@ -81,7 +79,8 @@ class Player:
         work: int = 0,
     ) -> None:
         self._run = run
-        self._work = self._work_before = work
+        self._work = 0
+        self._band = bounds.BAND if work < bounds.WORK_FOR_A_PROGRAM else 1
         self._wording = wording or Wording(run.model.steps)
         self._questions = questions or {}
         self._replies = replies
@@ -113,7 +112,7 @@ class Player:
             return self._questions[shape(last_line(text))]
         typed = self._choose() if self._replies is None else self._replies[turn]
         for world in self.worlds if typed is not None else ():
-            world.state = _prompt(world).after(typed)
+            world.state = prompt_of(world).after(typed)
         return typed
 
     def played(self, exchanges: list[Exchange], crash: Crash | None, limit: Limit | None) -> Played:
@@ -131,7 +130,7 @@ class Player:
             faults=[seen for seen in observations if seen.kind in FAULTS],
             endings=[world.state.variables for world in self.worlds if world.cost == best.cost],
             is_lost=self._next is Next.GIVE_UP,
-            work=self._work - self._work_before,
+            work=self._work,
             wording=self._wording,
             written=self.written,
             crash=crash,
@@ -141,84 +140,54 @@ class Player:
     def _hear(self, text: str, ending: Ending) -> None:
         if ending is not Ending.WAITING and text and not text.endswith("\n"):
             text += "\n"  # A last line that lacks only its newline looks the same.
-        is_question = (
-            self._questions
-            and ending is Ending.WAITING
-            and shape(last_line(text)) in self._questions
+        has_question = self._questions and shape(last_line(text)) in self._questions
+        question = (
+            text.rstrip().rfind("\n") + 1 if has_question and ending is Ending.WAITING else None
         )
-        question = text.rstrip().rfind("\n") + 1 if is_question else None
-        screen = Screen(text, self._wording)
-        if self.worlds[1:] and (choices := len(self.worlds[0].state.due())) > 1:
+        edits = Edits(Screen(text, self._wording), ending, question)
+        if (choices := len(self.worlds[0].state.due())) > 1:
             del self.worlds[max(1, bounds.PAIRS_OF_CHOICES // choices) :]
-        band = bounds.BAND if self._work_before < bounds.WORK_FOR_A_PROGRAM else 1
-        readings = align(self.worlds, edits := Edits(screen, ending, question), band)
-        self._work += edits.work
-        grown = sorted(
-            ((self._grow(r, screen), r.next) for r in readings), key=lambda pair: pair[0].cost
-        )
-        best, then = grown[0]
-        self._ending, self._next = ending, then or Next.GIVE_UP
-        turn = best.turns[-1]
-        # After a fault, readings that tie are no longer each a choice that the program may have made.
-        most_ties = bounds.OPTIONS
-        if has_fault := any(seen.kind in FAULTS for seen in turn):
-            most_ties = max(2 * band, len(self.worlds), len(self.worlds[0].state.due()))
-        distinct: dict[object, World] = {}
-        for world, following in grown[1:] and grown:
-            if (
-                following is then
-                and world.cost <= best.cost + bounds.FAR_BEHIND
-                and len(distinct) < (most_ties if world.cost == best.cost else 2 * band)
-            ):
-                state = _prompt(world).after() if then is Next.REPLY else world.state
-                distinct.setdefault(state.key(), world)
-        self.worlds = list(distinct.values()) or [best]
-        if best.cost or not all(seen.kind in CLEAN for seen in turn):
-            self._keep_track(best, has_fault)
+        readings = align(self.worlds, edits, self._band)
+        worlds = [
+            (grown(reading, edits.screen, self.written), reading.next) for reading in readings
+        ]
+        worlds.sort(key=lambda pair: pair[0].cost)
+        best, then = worlds[0]
+        self._ending, self._next, self._work = ending, then or Next.GIVE_UP, self._work + edits.work
+        alike = [world for world, following in worlds if following is then]
+        choices = max(choices, len(self.worlds))
+        self.worlds = survivors(alike, self._next, 2 * self._band, choices) if alike[1:] else alike
+        if best.cost or not all(seen.kind in CLEAN for seen in best.turns[-1]):
+            self._keep_track(best)
 
-    def _keep_track(self, best: World, has_fault: bool) -> None:
+    def _keep_track(self, best: World) -> None:
         """Notices a spec that is broken, and a program that there is no use in following."""
         turn = best.turns[-1]
         for seen in turn if self._is_exact else ():
             if seen.kind is Kind.UNJUDGED and seen.message:
                 raise SpecError(seen.message)
-            if seen.kind in FAULTS and (
-                seen.kind is not Kind.MISSING
-                or seen.step.settles - seen.step.reads
-                or seen.step.is_read
-            ):
+            # A plain line that is missing cannot have led the model astray.
+            is_plain = seen.step.role is Role.SAY and not seen.step.is_read
+            if seen.kind in FAULTS and not (seen.kind is Kind.MISSING and is_plain):
                 break
         self._is_exact = False
-        is_asked_again = [seen.kind for seen in turn] == [Kind.QUESTION]
-        is_out_of_range = any(
-            (step, Kind.OUT_OF_RANGE) in best.habits for step in self._run.model.steps
-        )
-        astray = sum(seen.kind in (Kind.WRONG_TURN, Kind.UNJUDGED, Kind.STRAY) for seen in turn)
-        self._off_course += max(is_asked_again, is_out_of_range, astray)
-        lines = (
-            seen for seen in turn if seen.due and seen.kind not in (Kind.MISSING, Kind.WRONG_LINE)
-        )
-        is_known = any(
-            seen.step in self._wording.owners(seen.actual or "", by_handout=True)
-            or (seen.kind in HOLDS and seen.step.has_values)
-            for seen in lines
-        )
-        self._senseless = self._senseless + 1 if has_fault and not is_known else 0
+        kinds = [seen.kind for seen in turn]
+        is_out_of_range = any(kind is Kind.OUT_OF_RANGE for _, kind in best.habits)
+        astray = sum(kind in (Kind.WRONG_TURN, Kind.UNJUDGED, Kind.STRAY) for kind in kinds)
+        self._off_course += max(kinds == [Kind.QUESTION], is_out_of_range, astray)
+        is_known = FAULTS.isdisjoint(kinds) or any(map(self._is_known, turn))
+        self._senseless = 0 if is_known else self._senseless + 1
 
-    def _grow(self, reading: Reading, screen: Screen) -> World:
-        world, turn, cost, habits = reading.world, reading.seen, reading.cost, reading.world.habits
-        if any(seen.kind not in CLEAN or seen.file for seen in turn):
-            turn = self.written.checked(_tidied(turn, screen), len(world.turns))
-            cost += surcharge(turn) + bounds.WRONG_VALUE * sum(
-                bool(seen.file and seen.message) for seen in turn
-            )
-            habits = habits | set(filter(None, map(habit, turn)))
-        return World(reading.state, world.cost + cost, (*world.turns, turn), habits)
+    def _is_known(self, seen: Observation) -> bool:
+        """Whether a line shows where the program is, by the handout's words or by its values."""
+        is_printed = seen.due and seen.kind not in (Kind.MISSING, Kind.WRONG_LINE)
+        has_words = seen.step in self._wording.owners(seen.actual or "", by_handout=True)
+        return bool(is_printed and has_words) or (seen.kind in HOLDS and seen.step.has_values)
 
     def _choose(self) -> str | None:
         best = self.worlds[0]
-        prompt = _prompt(best)
-        others = (_prompt(world) for world in self.worlds[1:] if world.cost == best.cost)
+        prompt = prompt_of(best)
+        others = (prompt_of(world) for world in self.worlds[1:] if world.cost == best.cost)
         try:
             return prompt.choose(self._mover, [due for due in others if due.step is prompt.step])
         except SpecError:
@@ -238,48 +207,3 @@ class Player:
         self._out_of_turns = True
         stop = Observation(Kind.STOPPED, best.turns[-1][-1].step, len(text))
         self.worlds = [replace(best, turns=(*best.turns[:-1], (*best.turns[-1], stop)))]
-
-
-def _prompt(world: World) -> Due:
-    due = world.turns[-1][-1].due
-    assert due
-    return due
-
-
-def _tidied(turn: Turn, screen: Screen) -> Turn:
-    """Names what edit distance sees as several edits: a line that has moved, and an early end."""
-    lines = list(turn)
-    for index, seen in enumerate(turn):
-        if (
-            seen.kind is Kind.MISSING
-            and seen.due
-            and seen.step.role is Role.SAY
-            and not seen.step.is_read
-            and sum(other.step is seen.step and other.due is not None for other in turn) == 1
-        ):
-            for extra in (other for other in lines if other.kind in (Kind.EXTRA, Kind.STRAY)):
-                ways = screen.read(seen.due, extra.offset, screen.line_end(extra.offset))
-                if any(way.seen.kind in HOLDS and way.is_recognised for way in ways):
-                    lines[lines.index(seen)] = replace(
-                        seen, kind=Kind.MOVED, offset=extra.offset, actual=extra.actual
-                    )
-                    lines.remove(extra)
-                    break
-    if (last := turn[-1]).kind in (Kind.ENDED, Kind.STOPPED):
-        first = next(
-            seen
-            for seen in lines
-            if seen is last
-            or (
-                seen.offset == last.offset
-                and seen.kind is Kind.MISSING
-                and (seen.step, seen.kind) not in screen.wording.habits
-            )
-        )
-        # A crash straight after a hidden choice is a crash in making it.
-        marks = first.due.passed if first.due and last.kind is Kind.STOPPED else ()
-        step = next(
-            (mark.step for mark in marks if mark.step.role is Role.SECRET and mark.rule), first.step
-        )
-        lines[lines.index(first) :] = [replace(first, kind=last.kind, step=step)]
-    return tuple(lines)

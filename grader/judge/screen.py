@@ -147,7 +147,7 @@ class Screen:
         return ways
 
     def _joined(self, due: Due, at: int, end: int) -> Iterator[Taken]:
-        """A line is cut where the step's values or a clause end, if the first part is the step's."""
+        """A line is cut where values or a clause end, if the first part is this step's."""
         text = self.text[at:end]
         if len(text) > bounds.LONGEST_LINE:
             return

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from grader.judge.blame.attempt import follows_its_input, has_strayed
 from grader.judge.blame.charges import Blame
-from grader.judge.blame.circumstances import Charge
 from grader.judge.blame.evidence import rules_held
+from grader.judge.blame.sightings import Charge
 from grader.judge.blame.slips import charge_slips
 from grader.judge.bounds import WORK_FOR_A_PROGRAM
 from grader.judge.conversation import Conversation, Ending

@@ -23,8 +23,9 @@ from grader.python_source import parse, source_text
 from grader.spec.model import Spec
 
 _WORDS = re.compile(r"[^\W\d_]+(?:[ ']+[^\W\d_]+)*")
-# Each takes a number, some text or a list. Where one of the others changes nothing, the first is used.
-_GROWN = "v + (1 if isinstance(v, (int, float)) else v[-1:] or ('x' if isinstance(v, str) else type(v)([0])))"
+# Each change takes a number, some text or a list. A value that it leaves as it was is made larger.
+_ONE_MORE = "v[-1:] or ('x' if isinstance(v, str) else type(v)([0]))"
+_GROWN = f"v + (1 if isinstance(v, (int, float)) else {_ONE_MORE})"
 _WRONG_VALUES = tuple(
     f"lambda v: (lambda w: w if w != v else {_GROWN})({change})"
     for change in (

@@ -16,7 +16,7 @@ from grader.checks.dialogue.sentences import (
 from grader.checks.dialogue.tracing import Tracer
 from grader.checks.findings import Finding
 from grader.checks.source import Source
-from grader.judge.blame.circumstances import Charge
+from grader.judge.blame.sightings import Charge
 from grader.judge.conversation import Ending, Exchange
 from grader.judge.observations import FAULTS, SLIPS, Kind, Observation
 from grader.judge.player import Played

@@ -100,7 +100,7 @@ def describe(seen: Observation, game: Played) -> str:
     if seen.kind is Kind.MISSING and seen.step.role is Role.ASK:
         return "Your program should ask this question here, and it goes on without."
     if seen.kind is Kind.OUT_OF_RANGE:
-        return f"This game fits only the secret {seen.actual}, which is just outside the range allowed."
+        return f"This game fits only the secret {seen.actual}, which is just outside its range."
     if seen.kind is Kind.OMITTED and not (line_due(seen) or "").strip():
         return "A blank line is missing here."
     if seen.kind is Kind.COSMETIC:
@@ -127,7 +127,8 @@ def _describe_values(seen: Observation) -> str:
     """In the spec's own terms, where just one value is to blame."""
     form = _form_due(seen)
     if unknown := [value.name for value in form.values if value.type == "unknown"]:
-        return f"Here your program should show the {' and the '.join(dict.fromkeys(unknown))}, and it does not."
+        names = " and the ".join(dict.fromkeys(unknown))
+        return f"Here your program should show the {names}, and it does not."
     if seen.kind is not Kind.WRONG_VALUE:
         return ""
     given = _values_in(form, seen.actual or "") or _lone_number(form, seen.actual or "")

@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from grader.judge.blame.circumstances import Circumstances, chance
+from grader.judge.blame.sightings import Sightings, chance
 from grader.judge.bounds import CHANCE
 from grader.judge.model import Role, Step
 from grader.judge.observations import DERAILING, FAULTS, HOLDS, LAST_FAULTS, Kind, Observation
@@ -28,7 +28,7 @@ class Trail(NamedTuple):
 
 
 class Causes:
-    def __init__(self, spec: Spec, games: list[Played], runs: Circumstances) -> None:
+    def __init__(self, spec: Spec, games: list[Played], runs: Sightings) -> None:
         self._follows = {rule.id: rule.follows for rule in spec.rules}
         self._runs = runs
         self._failing: dict[Step, set[Played]] = defaultdict(set)
@@ -119,7 +119,7 @@ class Causes:
             return False
         if (key := (cause.step, fault.step)) not in self._links:
             caused, failing = self._failing[cause.step], self._failing[fault.step]
-            tried = failing | self._runs.games_holding(fault.step)
+            tried = failing | {game for game, _ in self._runs.holding[fault.step]}
             is_sound = bool(tried - caused - failing)
             self._links[key] = is_sound and (is_hinted or chance(failing, caused, tried) < CHANCE)
         return self._links[key]

@@ -8,7 +8,9 @@ are settled one at a time, from the start of each run, so that each is judged kn
 from collections import defaultdict
 
 from grader.judge.blame.causes import Causes, Trail
-from grader.judge.blame.circumstances import Charge, Circumstances, wrong_turns_beside
+from grader.judge.blame.sightings import Charge, Sightings
+from grader.judge.blame.suspects import Suspects
+from grader.judge.blame.unseen import UnseenCauses, wrong_turns_beside
 from grader.judge.model import Role
 from grader.judge.observations import Kind, Observation
 from grader.judge.player import Played
@@ -23,8 +25,10 @@ class Blame:
         self._payers: dict[Observation, set[str]] = {}
         # After a fault whose cause lies elsewhere, the state of the game is anyone's guess.
         self._adrift: set[Observation] = set()
-        self.runs = Circumstances(spec, games)
-        self.causes = Causes(spec, games, self.runs)
+        self._runs = Sightings(games)
+        self._unseen = UnseenCauses(self._runs, self.charges)
+        self.suspects = Suspects(spec, self._runs)
+        self.causes = Causes(spec, games, self._runs)
         waiting = [trail for game in games for trail in self.causes.trails(game)]
         if _has_only_wrong_hints(games):
             waiting = [trail for trail in waiting if trail.fault.kind is not Kind.OUT_OF_RANGE]
@@ -37,8 +41,8 @@ class Blame:
             self._charge(max(firsts.values(), key=_precedence))
 
     def _charge(self, faults: list[Charge]) -> None:
-        unseen = [self.runs.unseen_cause(fault, self.charges) for fault in faults]
-        if all(unseen) and self.runs.has_held(faults[0].observation.step):
+        unseen = [next(self._unseen.of(fault.game, fault.observation), "") for fault in faults]
+        if all(unseen) and self._runs.has_held(faults[0].observation.step):
             charges = [
                 fault._replace(rule=rule) for fault, rule in zip(faults, unseen, strict=True)
             ]
@@ -47,7 +51,7 @@ class Blame:
                 paid.observation.site == faults[0].observation.site and paid.rule == faults[0].rule
                 for paid in self.charges
             )
-            charges = faults if is_paid else self.runs.attribute(faults)
+            charges = faults if is_paid else self.suspects.attribute(faults)
             self.charges += charges
         for charge in charges:
             self._settle(

@@ -15,7 +15,7 @@ _WEIGHTS = {Role.SAY: 2, Role.FILE: 2, Role.TEST: 1}
 
 
 def rules_held(games: list[Played], carried: Collection[Step], *, draws_vary: bool) -> set[str]:
-    """`draws_vary` if the grader can make the program draw afresh, and so wait for a rare branch."""
+    """`draws_vary` if the grader can make the program draw afresh, and wait for a rare branch."""
     is_whole = 2 * sum(game.is_complete for game in games) > len(games)
     held: set[Step] = set(carried)
     cases: dict[Step, set[object]] = defaultdict(set)

@@ -5,8 +5,8 @@ its step is exact at other times: then it is that fault's doing.
 from collections import defaultdict
 
 from grader.judge.blame.charges import Blame
-from grader.judge.blame.circumstances import Charge
 from grader.judge.blame.evidence import is_any_text
+from grader.judge.blame.sightings import Charge
 from grader.judge.observations import (
     CLEAN,
     DERAILING,
@@ -35,7 +35,7 @@ def charge_slips(spec: Spec, games: list[Played], blame: Blame) -> list[Charge]:
     adrift = {fault.game.turns[fault.observation.turn] for fault in blame.charges if fault.reason}
     for game in games:
         # A newline left on a word from a file breaks each line that shows it.
-        is_astray = bool(blame.runs.layouts)
+        is_astray = bool(blame.suspects.layouts)
         for turn in game.turns:
             kinds = {seen.kind for seen in turn}
             is_astray |= not kinds <= CLEAN and (bool(kinds & DERAILING) or turn in adrift)

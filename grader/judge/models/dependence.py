@@ -132,7 +132,6 @@ def _describe_line(flow: Flow, graph: _Graph, line: Line) -> None:
     step.value_spoils = graph.spoilt([*(shown & graph.state), *named, *source.read])
     step.settles = shown | set(assigned(source))
     step.guards |= graph.known(name for fork in tests for name in _tested(fork))
-    following = (other for other in flow.lines if other.step.number > step.number)
     if isinstance(source, Say):
         loop = line.within[-1][0] if line.within else None
         loops = (fork for fork, _ in line.within if not isinstance(fork.source, If))
@@ -160,12 +159,9 @@ def _describe_line(flow: Flow, graph: _Graph, line: Line) -> None:
     else:
         step.branch_spoils = graph.spoilt(assigned(source))
         # A prompt that names no rule is there for the sake of the next line.
+        later = (other.step for other in flow.lines if other.step.number > step.number)
         lines = (
-            other.step.rule
-            for other in following
-            if other.step.role is Role.SAY
-            and any(map(str.strip, other.step.words[0]))
-            or other.step.has_values
+            other.rule for other in later if other.role is Role.SAY and other.words[0] != ("",)
         )
         step.stop_rule = step.stop_rule or next(lines, step.rule)
     step.rivals = frozenset(other.step for other in flow.lines if _are_rivals(flow, line, other))

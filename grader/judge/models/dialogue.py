@@ -304,7 +304,7 @@ class DueLine:
         return self._after
 
     def choose(self, mover: Mover, others: Sequence[Due]) -> str | None:
-        assert isinstance(self.line, Line) and isinstance(ask := self.line.source, Ask)
+        ask = self._ask()
         typed = mover.choose(ask.moves, [settled(due.after().variables) for due in (self, *others)])
         if typed is None:
             raise SpecError(f"{ask.where}: none of these moves has anything to type")
@@ -312,13 +312,17 @@ class DueLine:
 
     def likely_replies(self) -> list[str]:
         """The first, the last and two between, of the first move that offers any."""
-        assert isinstance(self.line, Line) and isinstance(ask := self.line.source, Ask)
+        ask = self._ask()
         with suppress(SpecError):
             for move in ask.moves.values():
                 if options := offered(move, settled(self.variables)):
                     picks = (options[third * (len(options) - 1) // 3] for third in range(4))
                     return list(dict.fromkeys(map(str, picks)))
         return []
+
+    def _ask(self) -> Ask:
+        assert isinstance(self.line, Line) and isinstance(self.line.source, Ask)
+        return self.line.source
 
     def _fill(self, hole: Hole) -> tuple[Any, str]:
         raw = hole.expr(self.variables)

@@ -57,17 +57,18 @@ def has_words(text: str) -> bool:
 
 def fits(words: Words, text: str) -> bool:
     """Whether the text has these shaped words, with anything at all between them."""
-    rest = shape(text)
     if not words[1:]:
-        return rest == words[0]
-    if not rest.startswith(words[0]) or (has_words(text) and not has_words("".join(words))):
-        return False
-    rest = rest[len(words[0]) :]
+        return shape(text) == words[0]
+    return _has_in_order(words, shape(text)) and (has_words("".join(words)) or not has_words(text))
+
+
+def _has_in_order(words: Words, text: str) -> bool:
+    at = len(words[0])
     for piece in words[1:-1]:
-        if piece not in rest:
+        if (at := text.find(piece, at)) < 0:
             return False
-        rest = rest[rest.index(piece) + len(piece) :]
-    return rest.endswith(words[-1])
+        at += len(piece)
+    return text.startswith(words[0]) and text[at:].endswith(words[-1])
 
 
 @lru_cache(maxsize=1024)
@@ -92,25 +93,20 @@ def placings(form: Form, text: str, *, strict: bool = False) -> tuple[Placing, .
         found += [spans for spans in islice(product(*options), WAYS) if _is_reordered(spans)]
     if fits(shaped(form.words), text):
         found = [spans for spans in found if _is_in_own_places(form, own, spans, text)]
-    same = essence("".join(form.words))
-    return tuple(
-        Placing(
-            _frame(form.values, spans, text),
-            is_cosmetic,
-            max(filter(None, spans), default=(0, 0))[1],
-        )
-        for spans in found
-        for is_cosmetic in [
-            essence("".join(_pieces(spans, text))) == same or essence(text) == essence(form.text)
-        ]
-        if (is_cosmetic or not strict) and not (is_cosmetic and _is_reordered(spans))
-    )
+    ways = []
+    for spans in found:
+        has_its_words = essence("".join(_pieces(spans, text))) == essence("".join(form.words))
+        is_cosmetic = has_its_words or essence(text) == essence(form.text)
+        # Only other labels can justify another order.
+        if not (_is_reordered(spans) if is_cosmetic else strict):
+            end = max((span[1] for span in spans if span), default=0)
+            ways.append(Placing(_frame(form.values, spans, text), is_cosmetic, end))
+    return tuple(ways)
 
 
 def shared_start(*texts: str) -> str:
-    return texts[0][
-        : sum(takewhile(bool, (len(set(chars)) == 1 for chars in zip(*texts, strict=False))))
-    ]
+    columns = takewhile(lambda chars: len(set(chars)) == 1, zip(*texts, strict=False))
+    return "".join(chars[0] for chars in columns)
 
 
 def letters(*texts: str) -> str:
@@ -173,7 +169,7 @@ def _is_in_own_places(
         len(re.findall(r"""0|(['"]).*?\1""", shape("".join(side)))) for side in (pieces, form.words)
     ]
     return not (is_empty and items[0] > items[1]) and all(
-        re.search(".*".join(map(re.escape, shaped(tuple(due)))), shape(piece))
+        _has_in_order(shaped(("", *due, "")), shape(piece))
         for due, piece in zip(words, pieces, strict=True)
     )
 

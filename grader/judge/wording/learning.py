@@ -61,7 +61,7 @@ def learn(steps: Sequence[Step], runs: Sequence[Sequence[Sequence[Observation]]]
         outlines[
             frozenset(seen.step for seen in lines), frozenset(lines.values()), frozenset(extras)
         ] += 1
-    # A line that is known only by a wrong turn to it teaches nothing of a step that is seen otherwise.
+    # New words after a wrong turn may be misread, so they count only where there are no others.
     sightings = doubtful | sightings
     printed = {
         step

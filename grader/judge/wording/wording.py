@@ -101,63 +101,57 @@ class Wording:
 
     def _compare(self, step: Step, forms: tuple[Form, ...], text: str) -> Match:
         if not forms:
-            is_own = step in self.owners(text)
-            cost = (
-                bounds.WRONG_LINE
-                if self.owners(text)
-                else bounds.WRONG_VALUE_IN_NEW_WORDS + bounds.OTHER_COUNT
-            )
-            return Match(Kind.UNJUDGED, bounds.WRONG_VALUE if is_own else cost, is_own)
-        for form in forms:
-            if text == form.text:
-                return (
-                    Match(Kind.COSMETIC, bounds.KNOWN_WORDS)
-                    if form.is_slip
-                    else Match(Kind.EXACT, 0)
-                )
-        known = self.learnt.get(step, Learnt())
+            return self._wrong(step, text, Kind.UNJUDGED, has_other_count=True)
+        if any(text == form.text and not form.is_slip for form in forms):
+            return Match(Kind.EXACT, 0)
         found = [way for form in forms for way in placings(form, text, strict=step.is_strict)]
-        if any(way.is_cosmetic for way in found):
+        if any(way.is_cosmetic for way in found) or any(text == form.text for form in forms):
             return Match(Kind.COSMETIC, bounds.KNOWN_WORDS)
-        frames = [way.frame for way in found if way.frame not in known.foreign]
+        known = self.learnt.get(step, Learnt())
         usual = [frame for frame in known.own if fits(frame.words, text)]
-        if (usual and frames and not forms[0].values) or any(
-            is_meant(frame, usual) for frame in frames if frame in usual
-        ):
+        frames = [way.frame for way in found if way.frame not in known.foreign]
+        if forms[0].values:
+            frames = [frame for frame in frames if is_meant(frame, usual)]
+        if any(frame in usual or (usual and not frame.places) for frame in frames):
             return Match(Kind.REWORDED, bounds.KNOWN_WORDS)
-        frames = [frame for frame in frames if is_meant(frame, usual)]
-        distance = _distance(forms[0].text, text)
-        is_prompt = step.role is Role.ASK
+        wrong_line = Kind.WRONG_PROMPT if step.role is Role.ASK else Kind.WRONG_LINE
         if self.is_anothers(step, text):
-            is_new = frames and not known.own and step.rivals.isdisjoint(self.owners(text))
-            if (
-                frames and not known.own
-                if is_prompt
-                else is_new and not self.is_anothers(step, text, by_handout=True)
-            ):
+            if frames and not known.own and self._may_borrow(step, text):
                 return Match(Kind.REWORDED, bounds.BORROWED_WORDS, False)
-            return Match(
-                Kind.WRONG_PROMPT if is_prompt else Kind.WRONG_LINE, bounds.WRONG_LINE, False
-            )
-        is_own = bool(self.owners(text)) or (not has_words(text) and not has_words(forms[0].text))
-        other_count = len(numbers_in(text)) != len(numbers_in(forms[0].text))
+            return Match(wrong_line, bounds.WRONG_LINE, False)
+        if found and not frames and not forms[0].values:
+            return Match(wrong_line, bounds.WRONG_LINE, False)
+        has_other_count = len(numbers_in(text)) != len(numbers_in(forms[0].text))
         if any(place is not None for frame in frames for place in frame.places):
-            return Match(Kind.REWORDED, bounds.NEW_WORDS + distance)
-        if frames:
-            doubt = bounds.OTHER_COUNT * (other_count and not is_prompt and not is_own)
-            return Match(
-                Kind.REWORDED, bounds.ANY_WORDS + distance + doubt, bool(self.owners(text))
-            )
-        if not forms[0].values:
-            return Match(
-                Kind.WRONG_PROMPT if is_prompt else Kind.WRONG_LINE,
-                bounds.WRONG_LINE if found else bounds.WRONG_VALUE_IN_NEW_WORDS + distance,
-                False,
-            )
-        if is_own:
-            return Match(Kind.WRONG_VALUE, bounds.WRONG_VALUE + distance)
-        cost = bounds.WRONG_VALUE_IN_NEW_WORDS + distance + bounds.OTHER_COUNT * other_count
-        return Match(Kind.WRONG_VALUE, cost, False)
+            match = Match(Kind.REWORDED, bounds.NEW_WORDS)
+        elif frames:
+            is_own = bool(self.owners(text))
+            is_odd = has_other_count and step.role is Role.SAY and not is_own
+            match = Match(Kind.REWORDED, bounds.ANY_WORDS + bounds.OTHER_COUNT * is_odd, is_own)
+        elif not forms[0].values:
+            match = Match(wrong_line, bounds.WRONG_VALUE_IN_NEW_WORDS, False)
+        elif not has_words(text) and not has_words(forms[0].text):
+            match = Match(Kind.WRONG_VALUE, bounds.WRONG_VALUE)
+        else:
+            match = self._wrong(step, text, Kind.WRONG_VALUE, has_other_count=has_other_count)
+        return match._replace(cost=match.cost + _distance(forms[0].text, text))
+
+    def _may_borrow(self, step: Step, text: str) -> bool:
+        """A prompt may have any other's words. A line may share only the program's own words, and
+        not with a rival.
+        """
+        is_rivals = not step.rivals.isdisjoint(self.owners(text))
+        return step.role is Role.ASK or not (
+            is_rivals or self.is_anothers(step, text, by_handout=True)
+        )
+
+    def _wrong(self, step: Step, text: str, kind: Kind, *, has_other_count: bool) -> Match:
+        if self.is_anothers(step, text):
+            return Match(kind, bounds.WRONG_LINE, False)
+        if self.owners(text):
+            return Match(kind, bounds.WRONG_VALUE)
+        cost = bounds.WRONG_VALUE_IN_NEW_WORDS + bounds.OTHER_COUNT * has_other_count
+        return Match(kind, cost, False)
 
 
 def is_meant(frame: Frame, usual: Sequence[Frame]) -> bool:

@@ -1,0 +1,145 @@
+"""Finds the cause of a fault that shows under another rule, by comparing the runs.
+
+If a step goes wrong only in one circumstance, is right without it, and chance would seldom give
+that, then the rule for the circumstance pays. The spec's `suspect` steps are such circumstances,
+and so are a file's layout and a branch that sets what another branch shows.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+
+from grader.judge.blame.sightings import Charge, Sightings, chance
+from grader.judge.bounds import CHANCE, CHANCE_OF_A_HINT
+from grader.judge.model import Role, Step
+from grader.judge.observations import HOLDS, Kind, Observation
+from grader.judge.player import Played
+from grader.spec.language.steps import Secret, walk
+from grader.spec.model import Spec
+from grader.spec.validate import expressions_in
+
+
+class Suspects:
+    def __init__(self, spec: Spec, runs: Sightings) -> None:
+        self._spec = spec
+        self._runs = runs
+        self._passed_before = cache(_passed_before)
+        # Once one of these has been blamed, it needs no further proof.
+        self._blamed: set[Step] = set()
+        self.layouts: set[tuple[str, str]] = set()
+
+    def attribute(self, faults: list[Charge]) -> list[Charge]:
+        """`faults` are at one site, and each is the first open one of its run."""
+        return self._to_layout(faults) or self._to_suspects(faults) or self._to_branch(faults)
+
+    def _to_layout(self, faults: list[Charge]) -> list[Charge]:
+        """A fault that turns on a file's layout, and on nothing in the game, is in reading it."""
+        rule = data_rule(self._spec)
+        failing = {(fault.game, False) for fault in faults}
+        passing = {(game, True) for game, _ in self._runs.at_site(faults[0].observation)}
+        every = failing | passing
+        for name, file in _layout_variables(self._spec) if rule else ():
+            for value in sorted({repr(game.run.variables[name]) for game, _ in failing}):
+                covered = {pair for pair in every if repr(pair[0].run.variables[name]) == value}
+                groups = [failing] * (failing <= covered) + [passing] * passing.isdisjoint(covered)
+                # The runs of one scenario have much else in common.
+                is_spread = any(len({game.run.scenario for game, _ in own}) > 1 for own in groups)
+                is_known = failing <= covered and (name, value) in self.layouts
+                if is_known or (is_spread and chance(failing, covered, every) < CHANCE):
+                    self.layouts.add((name, value))
+                    told = f"Whether it happens depends on the {name.replace('_', ' ')} of {file}."
+                    return [fault._replace(rule=rule, reason=told) for fault in faults]
+        return []
+
+    def _to_suspects(self, faults: list[Charge]) -> list[Charge]:
+        first = faults[0].observation
+        covers = [self._covering(fault.game, fault.observation, first) for fault in faults]
+        if not all(covers):
+            return []
+        holding = self._runs.of_rule(first.rule) if first.kind is Kind.STOPPED else []
+        holding = holding or self._runs.at_site(first) or self._runs.holding[first.step]
+        held_after = [self._covering(game, seen, first).keys() for game, seen in holding]
+        counts = Counter(step for covering in covers for step in covering)
+        cleared = Counter(step for steps in held_after for step in steps)
+        chosen = [
+            covering[max(covering, key=lambda s: (s in self._blamed, counts[s], -cleared[s]))]
+            for covering in covers
+        ]
+        blamed = {mark.step for mark in chosen}
+        spared = {number for number, steps in enumerate(held_after) if steps & blamed}
+        failing = set(range(-len(faults), 0))
+        odds = chance(failing, failing | spared, {*failing, *range(len(holding))})
+        if all(step.is_hint for step in blamed):
+            is_borne_out = odds < CHANCE_OF_A_HINT
+        else:
+            # A branch that sets a value wrongly does so nearly every time. If no branch ever sets
+            # it rightly, the fault is in the keeping or the showing.
+            is_particular = bool(cleared) or len({step.rule for step in blamed}) == 1
+            is_borne_out = odds < CHANCE and len(spared) < len(faults) and is_particular
+        if not (is_borne_out or blamed <= self._blamed):
+            return []
+        self._blamed |= blamed
+        titles = {rule.id: rule.title for rule in self._spec.rules}
+        told = 'It happens only after the step for "{}", which is the likely cause.'
+        return [
+            fault._replace(rule=mark.rule, reason=mark.message or told.format(titles[mark.rule]))
+            for fault, mark in zip(faults, chosen, strict=True)
+        ]
+
+    def _covering(
+        self, game: Played, seen: Observation, fault: Observation
+    ) -> dict[Step, Observation]:
+        """The suspects that were passed in time to answer for such a fault at this point."""
+        return {
+            mark.step: mark
+            for mark in self._passed_before(game)[seen]
+            if (mark.step.turns is None or seen.turn < mark.turn + mark.step.turns)
+            and (not mark.step.of or fault.rule in mark.step.of)
+            and (mark.step.is_hint or fault.kind is Kind.WRONG_VALUE)
+        }
+
+    def _to_branch(self, faults: list[Charge]) -> list[Charge]:
+        """A test is not at fault if its branch was never written, or prints nothing on values that
+        the test has been seen to pass. The rule of the branch's line pays.
+        """
+        first, model = faults[0].observation, faults[0].game.run.model
+        passed = {model.case(seen) for _, seen in self._runs.at_site(first) if seen.state}
+        charges = []
+        for fault in faults:
+            seen, rule = fault.observation, fault.rule
+            due = seen.state.due()[0].step if seen.kind is Kind.WRONG_TURN and seen.state else None
+            if due and due.number > seen.step.number and (due.is_outcome or due.role is Role.ASK):
+                turn = fault.game.turns[seen.turn]
+                instead = (line.step for line in turn[turn.index(seen) :] if line.kind in HOLDS)
+                is_silent = due.is_outcome and not any(step.is_outcome for step in instead)
+                is_written = any(
+                    line.step.role is due.role for _, line in self._runs.of_rule(due.rule)
+                )
+                if not is_written or (is_silent and not due.is_read and model.case(seen) in passed):
+                    rule = due.rule
+            charges.append(fault._replace(rule=rule))
+        return charges
+
+
+def _passed_before(game: Played) -> dict[Observation, tuple[Observation, ...]]:
+    """For each observation of a run, the latest pass of each suspect before it."""
+    latest: dict[Step, Observation] = {}
+    before, strays = {}, list[Observation]()
+    for seen in game.observations:
+        # A line that is not due is judged by the suspects on the way to the line that is.
+        before |= dict.fromkeys([*strays, seen], tuple(latest.values()))
+        strays = [] if seen.due else strays + [seen] * (seen.kind is Kind.STRAY)
+        if seen.step.role is Role.SUSPECT:
+            latest[seen.step] = seen
+    return before
+
+
+def data_rule(spec: Spec) -> str:
+    """The rule for reading the files: that of the first secret."""
+    return next((step.rule for step in walk(spec.dialogue) if isinstance(step, Secret)), "")
+
+
+def _layout_variables(spec: Spec) -> Iterator[tuple[str, str]]:
+    in_game = {name for expr in expressions_in((spec.dialogue, spec.let)) for name in expr.names}
+    for file, content in spec.files.items():
+        yield from ((name, file) for name in sorted(content.names & spec.let.keys() - in_game))

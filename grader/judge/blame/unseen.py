@@ -1,0 +1,98 @@
+"""A mistake that is paid for can show first under another rule, as when a wrong count ends a game
+before the count is printed. A fault is put down to it if what sets it off has just happened.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from grader.judge.blame.sightings import Charge, Sightings
+from grader.judge.model import Role, Step
+from grader.judge.observations import HOLDS, Kind, Observation
+from grader.judge.player import Played
+
+Branches = set[tuple[Step, bool | None]]
+
+
+class UnseenCauses:
+    def __init__(self, runs: Sightings, paid: list[Charge]) -> None:
+        self._runs = runs
+        self._paid = paid
+        self._triggers: dict[Step, Branches] = {}
+
+    def of(self, game: Played, fault: Observation) -> Iterator[str]:
+        """The rules that have paid for such a mistake."""
+        beside = {turn.rule for turn in wrong_turns_beside(game, fault)}
+        for charge in {
+            (c.observation.site, c.observation.kind, c.game.crash): c for c in self._paid
+        }.values():
+            step, kind = charge.observation.step, charge.observation.kind
+            is_same_crash = kind is fault.kind is Kind.STOPPED and _crash_alike(game, charge.game)
+            is_astray = (
+                kind is Kind.WRONG_VALUE
+                and step is not fault.step
+                and self._was_astray(step, game, fault)
+            )
+            if charge.rule in beside or is_same_crash or is_astray:
+                yield charge.rule
+
+    def _was_astray(self, step: Step, game: Played, fault: Observation) -> bool:
+        # A wrong value may be, by chance, what the other side of a silent branch would give.
+        if fault.step.is_silent and fault.step.value_spoils & step.reads:
+            return True
+        is_right = any(seen.step is step and seen.kind in HOLDS for seen in game.turns[fault.turn])
+        if is_right or step.value_spoils.isdisjoint(fault.step.guards | fault.step.reads):
+            return False
+        trigger = {site for site in self._trigger(step) if site[0] is not fault.step}
+        return bool(trigger) and trigger <= _since_last_right(step, game, fault)
+
+    def _trigger(self, step: Step) -> Branches:
+        """The branches that come before each of a step's faults, and seldom otherwise."""
+        if step not in self._triggers:
+            wrong = (
+                _since_last_right(step, c.game, c.observation)
+                for c in self._paid
+                if c.observation.step is step
+            )
+            right = self._runs.holding[step]
+            usual = Counter(site for pair in right for site in _since_last_right(step, *pair))
+            self._triggers[step] = {
+                site for site in set.intersection(*wrong) if 2 * usual[site] < len(right)
+            }
+        return self._triggers[step]
+
+
+def wrong_turns_beside(game: Played, fault: Observation) -> list[Observation]:
+    """A test that goes wrong later in the turn may have been acted on before this line."""
+    turn = game.turns[fault.turn]
+    later = (seen for seen in turn[turn.index(fault) + 1 :] if seen.kind is Kind.WRONG_TURN)
+    return [
+        seen
+        for seen in later
+        if seen.rule != fault.rule and seen.step.branch_spoils & fault.step.reads
+    ]
+
+
+def _crash_alike(game: Played, other: Played) -> bool:
+    """At one line; or with one error, which is not about what was typed."""
+    if not (game.crash and other.crash):
+        return False
+    if game.crash.line and (game.crash.file, game.crash.line) == (
+        other.crash.file,
+        other.crash.line,
+    ):
+        return True
+    typed = [exchange.typed or "" for exchange in game.exchanges[-2:-1]]
+    return game.crash.error == other.crash.error and not any(
+        repr(text) in game.crash.error for text in typed
+    )
+
+
+def _since_last_right(step: Step, game: Played, seen: Observation) -> Branches:
+    """The branches that a run took before an observation, since the step last held."""
+    sites = set()
+    for other in reversed(game.observations[: game.observations.index(seen)]):
+        if other.step is step and other.kind in HOLDS:
+            break
+        if other.step.role in (Role.TEST, Role.SUSPECT):
+            sites.add(other.site)
+    return sites

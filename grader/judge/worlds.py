@@ -1,0 +1,84 @@
+"""Carries readings from one turn to the next: the best, and those that may yet prove the best.
+
+Each hidden choice of the program's, and each doubt about its output, makes another world. Worlds
+from which the same lines are due are merged.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from grader.judge import bounds
+from grader.judge.align import surcharge
+from grader.judge.edits import Next, Reading, World, habit
+from grader.judge.model import Due, Role
+from grader.judge.observations import CLEAN, FAULTS, HOLDS, Kind, Observation
+from grader.judge.screen import Screen
+from grader.judge.written import WrittenFiles
+
+Turn = tuple[Observation, ...]
+
+
+def grown(reading: Reading, screen: Screen, written: WrittenFiles) -> World:
+    world, turn, cost, habits = reading.world, reading.seen, reading.cost, reading.world.habits
+    if any(seen.kind not in CLEAN or seen.file for seen in turn):
+        turn = written.checked(_with_early_end(_with_moves(turn, screen), screen), len(world.turns))
+        wrong_files = sum(bool(seen.file and seen.message) for seen in turn)
+        cost += surcharge(turn) + bounds.WRONG_VALUE * wrong_files
+        habits = habits | set(filter(None, map(habit, turn)))
+    return World(reading.state, world.cost + cost, (*world.turns, turn), habits)
+
+
+def survivors(worlds: Sequence[World], then: Next, runners_up: int, choices: int) -> list[World]:
+    """`worlds` has the cheapest first. `choices` is how many were open before this turn."""
+    best = worlds[0]
+    # After a fault, a reading that ties with the best need not be a choice of the program's.
+    has_fault = any(seen.kind in FAULTS for seen in best.turns[-1])
+    ties = max(runners_up, choices) if has_fault else bounds.OPTIONS
+    distinct: dict[object, World] = {}
+    for world in worlds:
+        behind = world.cost - best.cost
+        if behind <= bounds.FAR_BEHIND and len(distinct) < (runners_up if behind else ties):
+            state = prompt_of(world).after() if then is Next.REPLY else world.state
+            distinct.setdefault(state.key(), world)
+    return list(distinct.values())
+
+
+def prompt_of(world: World) -> Due:
+    due = world.turns[-1][-1].due
+    assert due
+    return due
+
+
+def _with_moves(turn: Turn, screen: Screen) -> Turn:
+    """A line that is missing in one place and extra in another has moved. Rows may not move."""
+    lines = list(turn)
+    extras = [seen for seen in turn if seen.kind in (Kind.EXTRA, Kind.STRAY)]
+    times_due = Counter(seen.step for seen in turn if seen.due)
+    for seen in turn:
+        is_plain = seen.step.role is Role.SAY and not seen.step.is_read
+        if seen.kind is Kind.MISSING and seen.due and is_plain and times_due[seen.step] == 1:
+            for extra in extras:
+                ways = screen.read(seen.due, extra.offset, screen.line_end(extra.offset))
+                if any(way.seen.kind in HOLDS and way.is_recognised for way in ways):
+                    moved = replace(seen, kind=Kind.MOVED, offset=extra.offset, actual=extra.actual)
+                    lines[lines.index(seen)] = moved
+                    lines.remove(extra)
+                    extras.remove(extra)
+                    break
+    return tuple(lines)
+
+
+def _with_early_end(turn: Turn, screen: Screen) -> Turn:
+    """A crash or an early end is one fault, at the first line that it kept from coming."""
+    last = turn[-1]
+    if last.kind not in (Kind.ENDED, Kind.STOPPED):
+        return turn
+    cut_off = (seen for seen in turn if seen.offset == last.offset and seen.kind is Kind.MISSING)
+    first = next((seen for seen in cut_off if habit(seen) not in screen.wording.habits), last)
+    # A crash straight after a hidden choice is a crash in making it.
+    marks = first.due.passed if first.due and last.kind is Kind.STOPPED else ()
+    secrets = (mark.step for mark in marks if mark.step.role is Role.SECRET and mark.rule)
+    ending = replace(first, kind=last.kind, step=next(secrets, first.step))
+    return (*turn[: turn.index(first)], ending)
