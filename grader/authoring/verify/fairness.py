@@ -104,7 +104,7 @@ def check_fairness(
     for single in singles:
         if _is_one_plain_fault(results[single.source]):
             by_rule[min(results[single.source].lost())].append(single)
-    tried = {}
+    tried: dict[bytes, Callable[[Result], str]] = {}
     for rules in mixes(list(by_rule), range(2, _MOST_FAULTS + 1)):
         mix = [random.choice(by_rule[rule]) for rule in rules]
         if len(tried) < most and (mixed := variants.together(mix)):

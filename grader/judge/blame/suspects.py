@@ -124,7 +124,8 @@ class Suspects:
 def _passed_before(game: Played) -> dict[Observation, tuple[Observation, ...]]:
     """For each observation of a run, the latest pass of each suspect before it."""
     latest: dict[Step, Observation] = {}
-    before, strays = {}, list[Observation]()
+    before: dict[Observation, tuple[Observation, ...]] = {}
+    strays: list[Observation] = []
     for seen in game.observations:
         # A line that is not due is judged by the suspects on the way to the line that is.
         before |= dict.fromkeys([*strays, seen], tuple(latest.values()))

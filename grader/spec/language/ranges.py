@@ -12,7 +12,7 @@ class Undecided(SpecError):
     """The answer differs within the range: at `pivot`, or else from one number to the next."""
 
     def __init__(self, secret: "SecretRange", pivot: float | None = None) -> None:
-        super().__init__("a secret among more than 1,000 numbers can only be compared and shown")
+        super().__init__("a secret among more than 5,000 numbers can only be compared and shown")
         self.secret = secret
         self.pivot = pivot
 
