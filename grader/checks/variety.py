@@ -46,13 +46,10 @@ def play_on(plan: Plan, player: RunPlayer, games: list[Played]) -> None:
         return
     failed = {fault.rule for game in games for fault in game.faults}
     shown = {step.rule for step in plan.model.steps if step.words and step not in unseen}
-    patience = {
-        step: RUNS_FOR_A_RARE_RULE
-        if step.by_chance and step.rule not in shown
-        else RUNS_FOR_A_RARE_LINE
-        for step in unseen
-        if step.rule not in failed and (step.by_chance or not failed)
-    }
+    # What the grader's own replies do not reach in twice as many runs, they are not meant to.
+    patience = {step: min(2 * len(games), RUNS_FOR_A_RARE_LINE) for step in unseen if not failed}
+    for step in (step for step in unseen if step.by_chance and step.rule not in failed):
+        patience[step] = RUNS_FOR_A_RARE_LINE if step.rule in shown else RUNS_FOR_A_RARE_RULE
     counts = Counter(game.run.scenario for game in games)
     for played, scenario in enumerate(cycle(plan.scenarios.values())):
         if played >= max(patience.values(), default=0):

@@ -12,8 +12,8 @@ from itertools import count
 
 from grader.judge import bounds
 from grader.judge.conversation import Ending
+from grader.judge.due import Due, Role
 from grader.judge.edits import Edits, Next, Reading, World, habit
-from grader.judge.model import Due, Role
 from grader.judge.observations import FAULTS, Kind, Observation
 from grader.judge.screen import Taken
 
@@ -112,7 +112,7 @@ def search(worlds: Sequence[World], edits: Edits, band: int) -> list[Reading]:
     visited: set[object] = set()
     cheapest: dict[int, int] = {}
     tried: Counter[object] = Counter()
-    has_turned = any(kind is Kind.WRONG_TURN for world in worlds for _, kind in world.habits)
+    has_turned = any(isinstance(kind, bool) for world in worlds for _, kind in world.habits)
     least_turn = bounds.WRONG_TURN // (1 + has_turned)
     choices, limit, furthest = len(worlds), float("inf"), queue[0][3]
     while queue and queue[0][0] <= limit and len(visited) < bounds.WORK_FOR_A_TURN:

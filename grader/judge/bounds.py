@@ -10,10 +10,10 @@ NEW_WORDS = 8
 ANY_WORDS = 12
 EXTRA_LINE = 14
 # The cheapest fault. If the other branch gives just what was printed, that is seldom chance.
-WRONG_TURN = 17
+WRONG_TURN = 15
 # Added if no value bears the turn out, which leaves it just below a missing line: a loop that is
 # one row short is the loop's fault.
-DOUBT = 7
+DOUBT = 9
 WRONG_VALUE = 18
 # Another step's words, where this step has never been seen in words of its own.
 BORROWED_WORDS = 22
@@ -27,8 +27,8 @@ MISSING_LINE = EXTRA_KNOWN_LINE = NOT_ENDED = 26
 STRAY_LINE = ENDED = 30
 # Below a missing line plus an extra one of the handout's. The run ends at a wrong prompt.
 WRONG_LINE = 44
-# The reply has to be made up, so nearly any other reading is better.
-MISSING_PROMPT = 40
+# Just within the margin of borrowed words. Only the next turn tells the two apart.
+MISSING_PROMPT = 28
 # Added for a line that is joined or split, and for more or fewer numbers than are due.
 LAYOUT = 6
 OTHER_COUNT = 12

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from grader.judge import bounds
 from grader.judge.conversation import Ending
-from grader.judge.model import Due, Role, State, Step
+from grader.judge.due import Due, Role, State, Step
 from grader.judge.observations import FAULTS, HOLDS, Kind, Observation
 from grader.judge.screen import Screen
 from grader.judge.wording.frames import has_words, shape
@@ -76,6 +76,8 @@ class Reading(Struct, eq=False):
 def habit(seen: Observation) -> Habit | None:
     if seen.kind is Kind.REWORDED:
         return seen.step, shape(seen.actual or "")
+    if seen.kind is Kind.WRONG_TURN:
+        return seen.step, bool(seen.outcome)
     return (seen.step, seen.kind) if seen.kind in FAULTS else None
 
 

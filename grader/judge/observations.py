@@ -4,7 +4,7 @@ from enum import Enum
 
 from msgspec import Struct
 
-from grader.judge.model import Due, Role, State, Step
+from grader.judge.due import Due, Role, State, Step
 
 
 class Kind(Enum):

@@ -8,10 +8,10 @@ from typing import Any
 from msgspec import Struct
 
 from grader.errors import GraderError
-from grader.judge.model import Model, Variables
+from grader.judge.due import Model, Variables
 from grader.judge.models.dialogue import Dialogue
-from grader.judge.models.examples import EXAMPLE, Examples
 from grader.judge.models.moves import Mover
+from grader.judge.models.recorded import EXAMPLE, Examples
 from grader.spec.language.functions import BUILTINS, ordered
 from grader.spec.model import Example, Scenario, Spec
 from grader.spec.validate import expand_script

@@ -13,8 +13,8 @@ from grader.errors import SpecError
 from grader.judge import bounds
 from grader.judge.align import align
 from grader.judge.conversation import Ending, Exchange
+from grader.judge.due import Role, Variables
 from grader.judge.edits import Edits, Next, World
-from grader.judge.model import Role, Variables
 from grader.judge.observations import CLEAN, FAULTS, HOLDS, Kind, Observation
 from grader.judge.plan import Run
 from grader.judge.screen import Screen

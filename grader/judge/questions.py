@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from grader.judge.bounds import CONFIRMATIONS, TRIALS
 from grader.judge.conversation import Ending
-from grader.judge.model import Role
+from grader.judge.due import Role
 from grader.judge.observations import HOLDS, Kind
 from grader.judge.plan import Run
 from grader.judge.player import Played, last_line

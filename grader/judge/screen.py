@@ -10,7 +10,7 @@ from itertools import accumulate, groupby, islice
 from typing import NamedTuple
 
 from grader.judge import bounds
-from grader.judge.model import Due, Role
+from grader.judge.due import Due, Role
 from grader.judge.observations import HOLDS, Kind, Observation
 from grader.judge.wording.frames import has_words, placings, shape
 from grader.judge.wording.values import numbers_in

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from grader.judge import bounds
 from grader.judge.align import surcharge
+from grader.judge.due import Due, Role
 from grader.judge.edits import Next, Reading, World, habit
-from grader.judge.model import Due, Role
 from grader.judge.observations import CLEAN, FAULTS, HOLDS, Kind, Observation
 from grader.judge.screen import Screen
 from grader.judge.written import WrittenFiles
@@ -25,6 +25,8 @@ def grown(reading: Reading, screen: Screen, written: WrittenFiles) -> World:
     if any(seen.kind not in CLEAN or seen.file for seen in turn):
         turn = written.checked(_with_early_end(_with_moves(turn, screen), screen), len(world.turns))
         wrong_files = sum(bool(seen.file and seen.message) for seen in turn)
+        moved = sum(seen.kind is Kind.MOVED for seen in turn)
+        cost -= min(cost, moved * (bounds.MISSING_LINE + bounds.EXTRA_LINE))
         cost += surcharge(turn) + bounds.WRONG_VALUE * wrong_files
         habits = habits | set(filter(None, map(habit, turn)))
     return World(reading.state, world.cost + cost, (*world.turns, turn), habits)
@@ -75,7 +77,12 @@ def _with_early_end(turn: Turn, screen: Screen) -> Turn:
     last = turn[-1]
     if last.kind not in (Kind.ENDED, Kind.STOPPED):
         return turn
-    cut_off = (seen for seen in turn if seen.offset == last.offset and seen.kind is Kind.MISSING)
+    absent = (
+        seen
+        for seen in turn
+        if seen.kind is Kind.MISSING or (seen.kind is Kind.OMITTED and seen.step.has_values)
+    )
+    cut_off = (seen for seen in absent if seen.offset == last.offset)
     first = next((seen for seen in cut_off if habit(seen) not in screen.wording.habits), last)
     # A crash straight after a hidden choice is a crash in making it.
     marks = first.due.passed if first.due and last.kind is Kind.STOPPED else ()

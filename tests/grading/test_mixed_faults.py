@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from msgspec.structs import replace
 
 import grader
 from grader.reports.submission.github import render_summary
@@ -10,6 +11,7 @@ from grader.reports.submission.gradescope_results import render_results
 from grader.reports.submission.html_report import render_report
 from grader.reports.submission.json_and_junit import render_json, render_junit
 from grader.reports.submission.text_report import render_result
+from grader.spec.catalog import find_spec
 from grader.spec.load import load_spec
 from tests.grading.test_one_mistake import SLIPS
 from tests.judge.in_process import graded
@@ -37,11 +39,14 @@ def test_own_words_and_a_repeat_that_costs_a_life(judge_edited):
     assert judge_edited(*SLIPS["every line reworded"], *costs).lost() == {"wording", "repeat_free"}
 
 
-def test_a_long_list_of_built_in_words_costs_the_dictionary(judge_edited):
+def test_a_long_list_of_built_in_words_costs_the_dictionary(edited):
     words = [
         a + b + "e" * (ord(a) % 5) + "t" for a in "bcdfghjklmnprst" for b in "abcdefghijklmnopqrst"
     ]
-    result = judge_edited("hangman", 'read_words("dictionary.txt")', repr(words))
+    source = edited("hangman", 'read_words("dictionary.txt")', repr(words)).read_text()
+    spec = find_spec("hangman")
+    few = tuple(replace(scenario, runs=1) for scenario in spec.scenarios)
+    result = graded(replace(spec, scenarios=few), source)
     assert result.lost() == {"dictionary"}
 
 

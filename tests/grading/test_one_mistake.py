@@ -95,11 +95,6 @@ BUGS = {
     "no list": ("guessed", "hangman", 'print(f"The following', 'str(f"The following'),
     "the word is shown": ("board", "hangman", "{self.board()}", "{self.word}"),
     "silent on a hit": ("verdict", "hangman", 'print(f"{letter} is in the word")', "pass"),
-    "one rewording for both": (
-        "verdict",
-        "hangman",
-        *("{letter} is in the word", "Noted.", "{letter} is not in the word", "Noted."),
-    ),
     "lost a life early": ("lose", "hangman", "self.lives > 0", "self.lives > 1"),
     "a win is also lost": (
         "lose",
@@ -147,6 +142,11 @@ def test_a_bug_costs_its_own_rule_only(name, judge_edited):
     assert judge_edited(*edit).lost() == {rule}
 
 
+def test_one_rewording_for_both_outcomes_is_a_slip_and_a_bug(judge_edited):
+    edits = ("{letter} is in the word", "Noted.", "{letter} is not in the word", "Noted.")
+    assert judge_edited("hangman", *edits).lost() == {"verdict", "wording"}
+
+
 def test_two_bugs_and_a_slip_cost_three_rules(check_edited, lost):
     result = check_edited(
         "hangman",
@@ -190,7 +190,8 @@ def test_swapped_lists_are_shown_as_wrong_lists(check_edited, lost):
 
 def test_a_wrong_line_is_reported_as_well_as_the_crash_that_follows_it(check_edited):
     result = check_edited("math_practice", '{len(correct)} Points!")', '{count + 1} Points!"); 1/0')
-    faults = next(rule for rule in result.rules if rule.id == "score").faults
+    assert result.failed() == {"score", "correct_list"}
+    faults = [fault for rule in result.rules for fault in rule.faults]
     assert any((fault.actual or "").startswith("You Scored") for fault in faults)
     assert any("ZeroDivisionError" in fault.message for fault in faults)
 

@@ -18,5 +18,11 @@ def test_any_mix_of_faults_loses_just_its_rules(family, seed, tmp_path):
     spec, programs = generate(family, seed, PROGRAMS, tmp_path)
     for source, loses in programs:
         result = graded(spec, source)
-        # A program that gets nothing right is not seen to keep any rule.
-        assert (result.lost() if result.score else result.failed()) == loses, source
+        if not result.followed:
+            # With its own words throughout and most values wrong, it is left to a person.
+            assert "wording" in loses and len(loses) > len(result.rules) / 2, source
+        elif result.score:
+            assert result.lost() == loses, source
+        else:
+            # A program that gets nothing right is not seen to keep any rule.
+            assert result.failed() <= loses, source

@@ -93,7 +93,8 @@ def test_nothing_hidden_leaks_and_a_right_program_passes(course, export, tmp_pat
     shutil.rmtree(course)
     done = selfcheck(kit, "--format", "json")
     result = json.loads(done.stdout)
-    assert (done.returncode, result["score"], result["max_score"], result["runs"]) == (0, 3, 3, 6)
+    # Six open runs, and twelve more in search of the line that only a hidden run comes to.
+    assert (done.returncode, result["score"], result["max_score"], result["runs"]) == (0, 3, 3, 18)
     assert "Not checked here: Meets every word; Shouts long words." in result["notes"]
 
 

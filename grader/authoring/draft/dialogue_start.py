@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from grader.authoring.draft.definitions import Bound, Definitions, Function, called_name
 from grader.authoring.draft.printed_lines import shows_text
 from grader.authoring.draft.shapes import ShapeReader
-from grader.judge.models.examples import escaped
+from grader.judge.models.recorded import escaped
 
 DRAWS = (
     *("choice", "choices", "gauss", "getrandbits", "randbelow", "randint"),

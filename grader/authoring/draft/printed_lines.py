@@ -10,8 +10,8 @@ from grader.authoring.draft.definitions import Bound, Definitions, called_name
 from grader.authoring.draft.games import RecordedGame
 from grader.authoring.draft.shapes import Blank, Shape, ShapeReader, literals_of, tidied
 from grader.checks.dialogue.tracing import Piece, Place
-from grader.judge.models.examples import values_in
-from grader.judge.terminal import readable
+from grader.judge.models.recorded import values_in
+from grader.judge.readable import readable
 from grader.spec.model import ExampleLine
 
 _OUTPUT = ("print", "input", "write")

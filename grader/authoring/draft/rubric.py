@@ -8,7 +8,7 @@ from typing import Any
 from grader.authoring.draft.consequences import rules_followed
 from grader.authoring.draft.printed_lines import PrintedLine, PrintFinder
 from grader.authoring.draft.shapes import Blank, Shape, literals_of
-from grader.judge.models.examples import escaped
+from grader.judge.models.recorded import escaped
 from grader.judge.wording.values import NUMBER
 from grader.spec.model import WORDING
 

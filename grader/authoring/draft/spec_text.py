@@ -11,7 +11,7 @@ from grader.authoring.draft.rubric import DraftRubric, Entry
 from grader.authoring.record.insert import as_yaml
 from grader.authoring.record.recorder import transcript_text
 from grader.authoring.scaffold import SCHEMA_COMMENT, title_for
-from grader.judge.models.examples import entry_for, escaped
+from grader.judge.models.recorded import entry_for, escaped
 from grader.spec.language.steps import Listed, Prompt, Say
 from grader.spec.language.templates import VISIBLE_SPACE, Template
 from grader.spec.model import SPEC_FORMAT, WORDING

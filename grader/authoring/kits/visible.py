@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from grader.authoring.kits.document import Document, flatten, listed
 from grader.errors import GraderError
-from grader.judge.models.examples import Examples, entry_for
+from grader.judge.models.recorded import Examples, entry_for
 from grader.spec.language.expressions import Expr
 from grader.spec.language.steps import Ask, Suspect, walk
 from grader.spec.model import WORDING, Rule, Scenario, Spec

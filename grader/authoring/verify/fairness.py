@@ -14,7 +14,7 @@ from grader.authoring.verify import variants
 from grader.authoring.verify.claims import Claim, Problem
 from grader.authoring.verify.mutants import mutants_of
 from grader.authoring.verify.planted import file_faults
-from grader.judge.model import Role, Step, Words
+from grader.judge.due import Role, Step, Words
 from grader.judge.plan import Plan
 from grader.judge.wording.frames import shaped
 from grader.python_source import source_text

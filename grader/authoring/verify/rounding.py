@@ -15,7 +15,7 @@ from grader.authoring.verify.claims import Claim
 from grader.authoring.verify.nudged import HAIR, rounding_either_way
 from grader.authoring.verify.trials import Trial, VerifyOptions, run_trials
 from grader.errors import SpecError
-from grader.judge.model import Variables
+from grader.judge.due import Variables
 from grader.judge.models.dialogue import Dialogue, DueLine
 from grader.judge.models.flow import Choice, End, Flow, Line, Written, secrets, settled
 from grader.judge.plan import Plan, Run

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from grader.crash import Crash, split_crash
 from grader.judge.conversation import Conversation, Ending, Exchange, Respond
-from grader.judge.model import Role
+from grader.judge.due import Role
 from grader.judge.plan import Run
 from grader.judge.player import Played, Player
 from grader.judge.questions import QuestionFinder

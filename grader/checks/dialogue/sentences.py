@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from grader.crash import Crash
 from grader.judge.conversation import Ending
-from grader.judge.model import Form, Role
+from grader.judge.due import Form, Role
 from grader.judge.observations import Kind, Observation
 from grader.judge.plan import Run
 from grader.judge.player import Played

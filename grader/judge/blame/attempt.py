@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from grader.judge.blame.evidence import is_any_text, sure_observations
 from grader.judge.conversation import Ending
-from grader.judge.model import Role
+from grader.judge.due import Role
 from grader.judge.observations import CLEAN, DERAILING, FAULTS, HOLDS, Kind, Observation
 from grader.judge.player import Played
 from grader.judge.wording.frames import has_words, shape

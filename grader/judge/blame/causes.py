@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from grader.judge.blame.sightings import Sightings, chance
 from grader.judge.bounds import CHANCE
-from grader.judge.model import Role, Step
+from grader.judge.due import Role, Step
 from grader.judge.observations import DERAILING, FAULTS, HOLDS, LAST_FAULTS, Kind, Observation
 from grader.judge.player import Played
 from grader.judge.wording.values import numbers_in

@@ -11,7 +11,7 @@ from grader.judge.blame.causes import Causes, Trail
 from grader.judge.blame.sightings import Charge, Sightings
 from grader.judge.blame.suspects import Suspects
 from grader.judge.blame.unseen import UnseenCauses, wrong_turns_beside
-from grader.judge.model import Role
+from grader.judge.due import Role
 from grader.judge.observations import Kind, Observation
 from grader.judge.player import Played
 from grader.spec.model import Spec

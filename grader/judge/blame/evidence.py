@@ -7,7 +7,7 @@ step. Where runs break off, the first pass of a step in a loop is too little to 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 
-from grader.judge.model import Role, Step
+from grader.judge.due import Role, Step
 from grader.judge.observations import CLEAN, HOLDS, LAST_FAULTS, Kind, Observation
 from grader.judge.player import Played
 

@@ -5,7 +5,7 @@ from collections.abc import Set
 from math import comb
 from typing import NamedTuple
 
-from grader.judge.model import Role, Step
+from grader.judge.due import Role, Step
 from grader.judge.observations import HOLDS, Kind, Observation
 from grader.judge.player import Played
 

@@ -59,6 +59,15 @@ def charge_slips(spec: Spec, games: list[Played], blame: Blame) -> list[Charge]:
         for slip in own
         if key in alone or not (slip.observation.step in exact or _is_past_the_end(slip))
     ]
+    # A line that is missing when it has values is the same mistake when it has none.
+    missing = {
+        fault.observation.step for fault in blame.charges if fault.observation.kind is Kind.MISSING
+    }
+    charges = [
+        slip
+        for slip in charges
+        if slip.observation.kind is not Kind.OMITTED or slip.observation.step not in missing
+    ]
     if any(rule.id == WORDING for rule in spec.rules):
         return [slip._replace(rule=WORDING) for slip in charges]
     return [slip for slip in charges if slip.observation.kind in SLIPS]
@@ -67,7 +76,7 @@ def charge_slips(spec: Spec, games: list[Played], blame: Blame) -> list[Charge]:
 def _has_other_words(seen: Observation) -> bool:
     """Of a line whose value is wrong, and so cannot be taken out of it."""
     text, handout = seen.actual or "", seen.step.words
-    if not (handout and text.strip() and letters(*handout[0])):
+    if seen.step.is_strict or not (handout and text.strip() and letters(*handout[0])):
         return False
     return not any(fits(shaped(words), text) and words[0].strip() in text for words in handout)
 

@@ -11,7 +11,7 @@ from functools import cache
 
 from grader.judge.blame.sightings import Charge, Sightings, chance
 from grader.judge.bounds import CHANCE, CHANCE_OF_A_HINT
-from grader.judge.model import Role, Step
+from grader.judge.due import Role, Step
 from grader.judge.observations import HOLDS, Kind, Observation
 from grader.judge.player import Played
 from grader.spec.language.steps import Secret, walk
@@ -117,6 +117,10 @@ class Suspects:
                 )
                 if not is_written or (is_silent and not due.is_read and model.case(seen) in passed):
                     rule = due.rule
+            if due and seen.state and self._runs.at_site(first):
+                # This test passes at other times, and a later one on the way never has.
+                tests = (mark for mark in seen.state.due()[0].passed if mark.step.role is Role.TEST)
+                rule = next((test.rule for test in tests if not self._runs.at_site(test)), rule)
             charges.append(fault._replace(rule=rule))
         return charges
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from grader.judge.blame.sightings import Charge, Sightings
-from grader.judge.model import Role, Step
+from grader.judge.due import Role, Step
 from grader.judge.observations import HOLDS, Kind, Observation
 from grader.judge.player import Played
 

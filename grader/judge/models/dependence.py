@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import takewhile
 
-from grader.judge.model import Role
+from grader.judge.due import Role
 from grader.judge.models.flow import (
     Assign,
     Choice,

@@ -8,7 +8,7 @@ from typing import Any
 
 from grader.errors import SpecError
 from grader.judge.bounds import LONGEST_LINE, OPTIONS, STEPS_A_TURN, WAYS
-from grader.judge.model import Due, Form, Mover, Role, Variables
+from grader.judge.due import Due, Form, Replier, Role, Variables
 from grader.judge.models.carry import carries
 from grader.judge.models.dependence import describe_steps
 from grader.judge.models.flow import (
@@ -45,8 +45,8 @@ class Dialogue:
         describe_steps(self.flow)
         self.steps = [instruction.step for instruction in self.flow.code]
 
-    def start(self, variables: Variables) -> Place:
-        return Place(self.flow, 0, variables)
+    def start(self, variables: Variables) -> Point:
+        return Point(self.flow, 0, variables)
 
     def carries(self, causes: Sequence[Observation], fault: Observation) -> bool | None:
         return carries(self.flow, causes, fault)
@@ -63,7 +63,7 @@ class Dialogue:
         return next(source.where for source in (*loops, *sources) if source)
 
 
-class Place:
+class Point:
     __slots__ = ("_astray", "_due", "_key", "at", "flow", "steps", "variables")
 
     def __init__(self, flow: Flow, at: int, variables: Variables, steps: int = 0) -> None:
@@ -106,7 +106,7 @@ class Place:
                         break
                     if isinstance(instruction, Fork) and instruction.step.rule:
                         outcome = flow.outcome(instruction, variables)
-                        state = Place(flow, at, variables)
+                        state = Point(flow, at, variables)
                         test = Observation(
                             Kind.PASSED, instruction.step, outcome=outcome, state=state
                         )
@@ -144,7 +144,7 @@ class Place:
         for chosen, allowed in secrets(choice.source, variables):
             if allowed or choice.step.rule:
                 kind = Kind.PASSED if allowed else Kind.OUT_OF_RANGE
-                mark = Observation(kind, choice.step, state=Place(self.flow, choice.to, chosen))
+                mark = Observation(kind, choice.step, state=Point(self.flow, choice.to, chosen))
                 if not allowed:
                     mark.actual = ", ".join(
                         f"{name} {settled(chosen)[name]}" for name in choice.source.secret
@@ -214,7 +214,7 @@ class DueLine:
         # The variables may still hold what was read the last time round.
         self.is_unread = line.step.is_read
         self._forms: tuple[Form, ...] | None = None
-        self._after: Place | None = None
+        self._after: Point | None = None
         self._sketch: Form | None = None
 
     def exactly(self, text: str) -> DueLine | None:
@@ -291,7 +291,7 @@ class DueLine:
         self._sketch = sketch if is_printed else self._sketch
         return sketch
 
-    def after(self, reply: str | None = None) -> Place:
+    def after(self, reply: str | None = None) -> Point:
         source = self.line.source if isinstance(self.line, Line) else None
         variables = self.variables
         if source and self.is_unread:
@@ -299,11 +299,11 @@ class DueLine:
                 name: value for name, value in variables.items() if name not in source.read
             }
         if reply is not None and isinstance(source, Ask) and source.into:
-            return Place(self.flow, self.line.to, {**variables, source.into: reply})
-        self._after = self._after or Place(self.flow, self.line.to, variables, self.steps)
+            return Point(self.flow, self.line.to, {**variables, source.into: reply})
+        self._after = self._after or Point(self.flow, self.line.to, variables, self.steps)
         return self._after
 
-    def choose(self, mover: Mover, others: Sequence[Due]) -> str | None:
+    def choose(self, mover: Replier, others: Sequence[Due]) -> str | None:
         ask = self._ask()
         typed = mover.choose(ask.moves, [settled(due.after().variables) for due in (self, *others)])
         if typed is None:

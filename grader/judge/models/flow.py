@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 
 from grader.judge.bounds import OPTIONS
-from grader.judge.model import Role, Step, Variables
+from grader.judge.due import Role, Step, Variables
 from grader.judge.models.phrase import Phrase
 from grader.spec.language import steps as spec
 from grader.spec.language.expressions import Expr
@@ -110,6 +110,8 @@ class Flow:
 
     def outcome(self, fork: Fork, variables: Variables) -> bool:
         if isinstance(fork.source, For):
+            if _items_of(fork) not in variables:
+                raise fork.source.items.error("could not be worked out")
             items, done = variables[_items_of(fork)]
             return bool(done < len(items))
         return bool(fork.source.test(variables))

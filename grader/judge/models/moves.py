@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Mapping
 from random import Random
 
-from grader.judge.model import Variables
+from grader.judge.due import Variables
 from grader.spec.language.expressions import Expr
 
 # A terminal on macOS drops what comes after 1,024 bytes of a line.

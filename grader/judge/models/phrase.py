@@ -7,7 +7,7 @@ from itertools import islice, product
 from typing import Any
 
 from grader.judge.bounds import LONGEST_LINE, WAYS
-from grader.judge.model import Form, Role, Step, Value
+from grader.judge.due import Form, Role, Step, Value
 from grader.judge.models.tolerance import tolerated
 from grader.judge.wording.values import atoms
 from grader.spec.language.expressions import Expr

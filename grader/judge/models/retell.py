@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from grader.errors import SpecError
 from grader.judge.bounds import STEPS_A_TURN
 from grader.judge.conversation import Conversation, Ending
-from grader.judge.model import Role, Variables
+from grader.judge.due import Role, Variables
 from grader.judge.models.dialogue import Dialogue
 from grader.judge.models.flow import Choice, End, Flow, Line, secrets, settled
 from grader.judge.models.moves import offered

@@ -10,7 +10,7 @@ from itertools import islice, product
 from typing import Any
 
 from grader.judge.bounds import WAYS
-from grader.judge.model import Value
+from grader.judge.due import Value
 from grader.judge.wording.values import GROUPED_NUMBER, NUMBER, canonical, numbers_in
 from grader.spec.language.templates import Hole
 

@@ -12,7 +12,7 @@ from itertools import islice, pairwise, product, takewhile
 from typing import NamedTuple
 
 from grader.judge.bounds import LONGEST_LINE, WAYS
-from grader.judge.model import Form, Value, Words
+from grader.judge.due import Form, Value, Words
 from grader.judge.wording.values import GROUPED_NUMBER, Span, numbers_in, places
 
 
@@ -24,7 +24,7 @@ class Frame(NamedTuple):
     places: tuple[int | None, ...]
 
 
-class Placing(NamedTuple):
+class Fit(NamedTuple):
     """One way to find a form's values in a text."""
 
     frame: Frame
@@ -77,7 +77,7 @@ def shaped(words: Words) -> Words:
 
 
 @lru_cache(maxsize=16384)
-def placings(form: Form, text: str, *, strict: bool = False) -> tuple[Placing, ...]:
+def placings(form: Form, text: str, *, strict: bool = False) -> tuple[Fit, ...]:
     """Every way to find the values in the text, the likeliest first."""
     indent = len(text) - len(text.lstrip(" "))
     if len(text) > LONGEST_LINE + 2 * len(form.text) or form.indent not in (None, indent):
@@ -86,7 +86,7 @@ def placings(form: Form, text: str, *, strict: bool = False) -> tuple[Placing, .
     if (shape(text), numbers_in(text), letters(text)) == (
         (shape(form.text), numbers_in(form.text), letters(form.text))
     ):
-        return (Placing(_frame(form.values, own, form.text), True, len(text)),)
+        return (Fit(_frame(form.values, own, form.text), True, len(text)),)
     options = [_options(value, text) for value in form.values]
     found = list(islice(_in_order(options, 0), WAYS))
     if has_words("".join(form.words)):
@@ -100,7 +100,7 @@ def placings(form: Form, text: str, *, strict: bool = False) -> tuple[Placing, .
         # Only other labels can justify another order.
         if not (_is_reordered(spans) if is_cosmetic else strict):
             end = max((span[1] for span in spans if span), default=0)
-            ways.append(Placing(_frame(form.values, spans, text), is_cosmetic, end))
+            ways.append(Fit(_frame(form.values, spans, text), is_cosmetic, end))
     return tuple(ways)
 
 

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from itertools import chain
 
 from grader.judge.bounds import TELLING, WAYS
-from grader.judge.model import Form, Role, Step
+from grader.judge.due import Form, Role, Step
 from grader.judge.observations import HOLDS, LAST_FAULTS, Kind, Observation
 from grader.judge.wording.frames import Frame, fits, letters, placings, shaped, shared_start
 from grader.judge.wording.wording import Habit, Learnt, Wording, is_meant
@@ -77,7 +77,10 @@ def learn(steps: Sequence[Step], runs: Sequence[Sequence[Sequence[Observation]]]
         for run in runs
         for habit in {(seen.step, seen.kind) for seen in chain(*run) if seen.kind in _PLAIN_FAULTS}
     )
-    habits.update(habit for habit, count in faults.items() if 2 * count > len(runs))
+    # A value that a silent branch sets may be that branch's fault, which only a search can find.
+    silent = {name for step in steps if step.is_silent and step.rule for name in step.value_spoils}
+    common = (habit for habit, count in faults.items() if 2 * count > len(runs))
+    habits.update((step, kind) for step, kind in common if silent.isdisjoint(step.reads))
     return Wording(steps, learnt, frozenset(habits))
 
 

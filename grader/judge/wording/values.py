@@ -9,7 +9,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from grader.judge.model import Value
+from grader.judge.due import Value
 
 # A dash is a sign unless it follows a digit or a letter, as in `7-1` and `Question-1`.
 _SIGN = r"(?:(?<![\w-])[-\u2212])?"

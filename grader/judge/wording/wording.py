@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from grader.judge import bounds
-from grader.judge.model import Form, Role, Step
+from grader.judge.due import Form, Role, Step
 from grader.judge.observations import Kind
 from grader.judge.wording.frames import (
     Frame,
@@ -22,11 +22,11 @@ from grader.judge.wording.frames import (
 )
 from grader.judge.wording.values import numbers_in
 
-# A step with a kind of fault, or with the shape of its new words.
-Habit = tuple[Step, Kind | str]
+# A step with a kind of fault, with the shape of its new words, or with the outcome that it misses.
+Habit = tuple[Step, Kind | str | bool]
 
 
-class Match(NamedTuple):
+class Likeness(NamedTuple):
     kind: Kind
     cost: int
     # Whether the text shows that it is this step's: by its words, or by its values.
@@ -59,7 +59,7 @@ class Wording:
         lines = [step for step in steps if step.role is Role.SAY]
         self.most_due = None if any(step.is_row for step in lines) else len(lines)
         self._owners: dict[tuple[str, bool], frozenset[Step]] = {}
-        self._matches: dict[tuple[Step, tuple[Form, ...], str], Match] = {}
+        self._matches: dict[tuple[Step, tuple[Form, ...], str], Likeness] = {}
 
     def owners(self, text: str, *, by_handout: bool = False) -> frozenset[Step]:
         """The steps whose words the text has, whatever its values. The closest fit decides."""
@@ -94,44 +94,48 @@ class Wording:
             and not (is_bare or self.starts_as(step, text) or step in self.owners(text))
         )
 
-    def compare(self, step: Step, forms: tuple[Form, ...], text: str) -> Match:
+    def compare(self, step: Step, forms: tuple[Form, ...], text: str) -> Likeness:
         if (key := (step, forms, text)) not in self._matches:
             self._matches[key] = self._compare(step, forms, text)
         return self._matches[key]
 
-    def _compare(self, step: Step, forms: tuple[Form, ...], text: str) -> Match:
+    def _compare(self, step: Step, forms: tuple[Form, ...], text: str) -> Likeness:
         if not forms:
             return self._wrong(step, text, Kind.UNJUDGED, has_other_count=True)
         if any(text == form.text and not form.is_slip for form in forms):
-            return Match(Kind.EXACT, 0)
-        found = [way for form in forms for way in placings(form, text, strict=step.is_strict)]
+            return Likeness(Kind.EXACT, 0)
+        # A wrong value in one form's words is no rewording of a shorter form.
+        framed = [form for form in forms if any(form.words) and fits(shaped(form.words), text)]
+        found = [
+            way for form in framed or forms for way in placings(form, text, strict=step.is_strict)
+        ]
         if any(way.is_cosmetic for way in found) or any(text == form.text for form in forms):
-            return Match(Kind.COSMETIC, bounds.KNOWN_WORDS)
+            return Likeness(Kind.COSMETIC, bounds.KNOWN_WORDS)
         known = self.learnt.get(step, Learnt())
         usual = [frame for frame in known.own if fits(frame.words, text)]
         frames = [way.frame for way in found if way.frame not in known.foreign]
         if forms[0].values:
             frames = [frame for frame in frames if is_meant(frame, usual)]
         if any(frame in usual or (usual and not frame.places) for frame in frames):
-            return Match(Kind.REWORDED, bounds.KNOWN_WORDS)
+            return Likeness(Kind.REWORDED, bounds.KNOWN_WORDS)
         wrong_line = Kind.WRONG_PROMPT if step.role is Role.ASK else Kind.WRONG_LINE
         if self.is_anothers(step, text):
             if frames and not known.own and self._may_borrow(step, text):
-                return Match(Kind.REWORDED, bounds.BORROWED_WORDS, False)
-            return Match(wrong_line, bounds.WRONG_LINE, False)
+                return Likeness(Kind.REWORDED, bounds.BORROWED_WORDS, False)
+            return Likeness(wrong_line, bounds.WRONG_LINE, False)
         if found and not frames and not forms[0].values:
-            return Match(wrong_line, bounds.WRONG_LINE, False)
+            return Likeness(wrong_line, bounds.WRONG_LINE, False)
         has_other_count = len(numbers_in(text)) != len(numbers_in(forms[0].text))
         if any(place is not None for frame in frames for place in frame.places):
-            match = Match(Kind.REWORDED, bounds.NEW_WORDS)
+            match = Likeness(Kind.REWORDED, bounds.NEW_WORDS)
         elif frames:
             is_own = bool(self.owners(text))
             is_odd = has_other_count and step.role is Role.SAY and not is_own
-            match = Match(Kind.REWORDED, bounds.ANY_WORDS + bounds.OTHER_COUNT * is_odd, is_own)
+            match = Likeness(Kind.REWORDED, bounds.ANY_WORDS + bounds.OTHER_COUNT * is_odd, is_own)
         elif not forms[0].values:
-            match = Match(wrong_line, bounds.WRONG_VALUE_IN_NEW_WORDS, False)
+            match = Likeness(wrong_line, bounds.WRONG_VALUE_IN_NEW_WORDS, False)
         elif not has_words(text) and not has_words(forms[0].text):
-            match = Match(Kind.WRONG_VALUE, bounds.WRONG_VALUE)
+            match = Likeness(Kind.WRONG_VALUE, bounds.WRONG_VALUE)
         else:
             match = self._wrong(step, text, Kind.WRONG_VALUE, has_other_count=has_other_count)
         return match._replace(cost=match.cost + _distance(forms[0].text, text))
@@ -145,20 +149,22 @@ class Wording:
             is_rivals or self.is_anothers(step, text, by_handout=True)
         )
 
-    def _wrong(self, step: Step, text: str, kind: Kind, *, has_other_count: bool) -> Match:
+    def _wrong(self, step: Step, text: str, kind: Kind, *, has_other_count: bool) -> Likeness:
         if self.is_anothers(step, text):
-            return Match(kind, bounds.WRONG_LINE, False)
+            return Likeness(kind, bounds.WRONG_LINE, False)
         if self.owners(text):
-            return Match(kind, bounds.WRONG_VALUE)
+            return Likeness(kind, bounds.WRONG_VALUE)
         cost = bounds.WRONG_VALUE_IN_NEW_WORDS + bounds.OTHER_COUNT * has_other_count
-        return Match(kind, cost, False)
+        return Likeness(kind, cost, False)
 
 
 def is_meant(frame: Frame, usual: Sequence[Frame]) -> bool:
     """Whether no likelier frame has other places for the same values. `usual` all fit the text."""
     shown = [place is None for place in frame.places]
     alike = (other for other in usual if [place is None for place in other.places] == shown)
-    return next(alike, frame) == frame
+    likelier = next(alike, frame)
+    # The same place may hold a number in one run and text in another.
+    return ("0".join(likelier.words), likelier.places) == ("0".join(frame.words), frame.places)
 
 
 def _distance(due: str, text: str) -> int:

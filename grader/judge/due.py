@@ -152,14 +152,14 @@ class Due(Protocol):
 
     def after(self, reply: str | None = None) -> State: ...
 
-    def choose(self, mover: Mover, others: Sequence[Due]) -> str | None:
+    def choose(self, mover: Replier, others: Sequence[Due]) -> str | None:
         """A reply that also suits `others`, which are this prompt after other hidden choices."""
 
     def likely_replies(self) -> Sequence[str]:
         """What a program that never asks may be using in place of a reply."""
 
 
-class Mover(Protocol):
+class Replier(Protocol):
     def choose(self, moves: Mapping[str, Any], worlds: list[Variables]) -> str | None: ...
 
 

@@ -15,7 +15,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.judge.model import Due, Form, Mover, Role, Step, Variables
+from grader.judge.due import Due, Form, Replier, Role, Step, Variables
 from grader.judge.models.phrase import Phrase
 from grader.judge.observations import Kind, Observation
 from grader.judge.wording.frames import essence, shape
@@ -201,7 +201,7 @@ class Position:
         self._after = self._after or Position(self._model, self._script, at, self.variables)
         return self._after
 
-    def choose(self, mover: Mover, others: Sequence[Due]) -> str | None:
+    def choose(self, mover: Replier, others: Sequence[Due]) -> str | None:
         return self._line.typed
 
     def likely_replies(self) -> list[str]:
