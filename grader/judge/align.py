@@ -124,7 +124,7 @@ def search(worlds: Sequence[World], edits: Edits, band: int) -> list[Reading]:
             limit = min(limit, cost + behind + bounds.MARGIN)
             continue
         if (
-            cost - reading.gaps > cheapest.setdefault(at, cost) + band * bounds.BAND_WIDTH
+            cost - reading.gaps > cheapest.setdefault(at, cost) + (band + 1) * bounds.BAND_WIDTH
             and at < edits.screen.last_line
         ):
             continue

@@ -11,14 +11,16 @@ ANY_WORDS = 12
 EXTRA_LINE = 14
 # The cheapest fault. If the other branch gives just what was printed, that is seldom chance.
 WRONG_TURN = 15
-# Added if no value bears the turn out, which leaves it just below a missing line: a loop that is
-# one row short is the loop's fault.
+# Added if no value bears the turn out. It stays below a wrong value and a missing line, so a loop
+# that is one row short is the loop's fault.
 DOUBT = 9
-WRONG_VALUE = 18
+# Added to the cost of its words, for a choice of the program's that is not allowed.
+UNMET = 18
 # Another step's words, where this step has never been seen in words of its own.
 BORROWED_WORDS = 22
+WRONG_VALUE = 25
 # A line that nothing ties to its step must still beat a missing line plus an extra one.
-WRONG_VALUE_IN_NEW_WORDS = 24
+WRONG_VALUE_IN_NEW_WORDS = 27
 # Above one wrong turn and below two, so that it is believed only once the secret has come out.
 OUT_OF_RANGE = 25
 # As dear as a missing line: to pass over a line of the handout's is never the easy way out.
@@ -31,7 +33,7 @@ WRONG_LINE = 44
 MISSING_PROMPT = 28
 # Added for a line that is joined or split, and for more or fewer numbers than are due.
 LAYOUT = 6
-OTHER_COUNT = 12
+OTHER_COUNT = 9
 # The most that is added as a text gets further from the one due. It only settles near ties.
 DISTANCE = 3
 
@@ -40,12 +42,13 @@ DISTANCE = 3
 MARGIN = 7
 FAR_BEHIND = OUT_OF_RANGE + MARGIN
 # The band of the search. Of the readings that have one step due at one place in the output, so
-# many go on, and one more for each hidden choice. None does that is so many times `BAND_WIDTH`
-# dearer than the best there, long gaps apart. Twice as many are carried into the next turn.
+# many go on, and one more for each hidden choice. None does that is dearer than the best there
+# by one more than so many times `BAND_WIDTH`, long gaps apart. Twice as many are carried into the
+# next turn.
 BAND = 4
-BAND_WIDTH = 21
-# A program that has taken this many steps of the search is followed on the narrowest band, so that
-# it still gets all its runs. It is about as much work as playing a right program.
+BAND_WIDTH = 17
+# A program that has taken this many steps of the search in faulty turns is followed on the
+# narrowest band, which has room for one fault at a time, so that it still gets all its runs.
 WORK_FOR_A_PROGRAM = 15_000
 # Steps of the search, enough for a table of a thousand wrong rows. Past that, a run is lost.
 WORK_FOR_A_TURN = 30_000
@@ -69,6 +72,8 @@ STEPS_A_TURN = 10_000
 # faulty turns in a row with nothing to know it by.
 OFF_COURSE = 16
 SENSELESS_TURNS = 3
+# Each time round a loop may be a whole game, so it ends sooner if a loop is what goes wrong.
+EXTRA_ROUNDS = 2
 # Runs played again to find out whether a prompt is the program's own question.
 TRIALS = 24
 # Further runs that must agree before such a question is believed.

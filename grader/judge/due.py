@@ -56,6 +56,7 @@ class Step(Struct, eq=False, kw_only=True):
     by_chance: bool = False
     # Of a line: the prompt below it has no text, so this line is what asks.
     is_question: bool = False
+    is_loop: bool = False
     # Of a test: neither branch prints anything.
     is_silent: bool = False
     # Of a test: how many lines fewer a wrong turn prints, where it should be false, or true.

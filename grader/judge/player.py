@@ -153,7 +153,9 @@ class Player:
         ]
         worlds.sort(key=lambda pair: pair[0].cost)
         best, then = worlds[0]
-        self._ending, self._next, self._work = ending, then or Next.GIVE_UP, self._work + edits.work
+        self._ending, self._next = ending, then or Next.GIVE_UP
+        if edits.work and any(seen.kind in FAULTS for seen in best.turns[-1]):
+            self._work += edits.work
         alike = [world for world, following in worlds if following is then]
         choices = max(choices, len(self.worlds))
         self.worlds = survivors(alike, self._next, 2 * self._band, choices) if alike[1:] else alike
@@ -174,6 +176,8 @@ class Player:
         kinds = [seen.kind for seen in turn]
         is_out_of_range = any(kind is Kind.OUT_OF_RANGE for _, kind in best.habits)
         astray = sum(kind in (Kind.WRONG_TURN, Kind.UNJUDGED, Kind.STRAY) for kind in kinds)
+        if any(seen.kind is Kind.WRONG_TURN and seen.step.is_loop for seen in turn):
+            astray = max(astray, bounds.OFF_COURSE // bounds.EXTRA_ROUNDS)
         self._off_course += max(kinds == [Kind.QUESTION], is_out_of_range, astray)
         is_known = FAULTS.isdisjoint(kinds) or any(map(self._is_known, turn))
         self._senseless = 0 if is_known else self._senseless + 1
@@ -189,6 +193,10 @@ class Player:
         prompt = prompt_of(best)
         others = (prompt_of(world) for world in self.worlds[1:] if world.cost == best.cost)
         try:
+            # The script has a move for each prompt, even for one that the program left out.
+            for seen in best.turns[-1] if not self._is_exact else ():
+                if seen.kind is Kind.MISSING and seen.step.role is Role.ASK and seen.due:
+                    seen.due.choose(self._mover, [])
             return prompt.choose(self._mover, [due for due in others if due.step is prompt.step])
         except SpecError:
             if self._is_exact:

@@ -120,7 +120,7 @@ class Screen:
             kind, cost, is_recognised = self.wording.compare(step, line.forms(text), text)
             seen = Observation(kind, step, at, text, line)
             if kind in HOLDS and objection is not None:
-                seen.kind, seen.message, cost = Kind.UNMET, objection, cost + bounds.WRONG_VALUE
+                seen.kind, seen.message, cost = Kind.UNMET, objection, cost + bounds.UNMET
             elif kind is Kind.EXACT and not is_whole:
                 seen.kind = Kind.COSMETIC
             elif kind is Kind.UNJUDGED and step.is_read:

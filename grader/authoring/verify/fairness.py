@@ -179,7 +179,9 @@ def _is_one_plain_fault(result: Result) -> bool:
 def _loses_all(due: set[str], may_hide: bool, result: Result) -> str:
     """A change to the logic may keep another fault from showing. One that is let off says so."""
     let_off = {rule.id for rule in result.rules if may_hide or rule.excused_by}
-    is_fair = due - let_off <= result.lost() <= due and result.lost()
+    # With every line wrong, a program is not seen to keep any rule.
+    lost = result.lost() if result.score else result.failed()
+    is_fair = due - let_off <= result.lost() and lost <= due and lost
     return "" if is_fair else f"should lose {', '.join(sorted(due))}, as its changes do apart"
 
 

@@ -40,7 +40,7 @@ def describe_steps(flow: Flow) -> None:
                     isinstance(other, Line) for other in _inside(flow, instruction)
                 )
                 step.drops = _dropped(*sides), _dropped(*reversed(sides))
-            step.in_loop |= not isinstance(instruction.source, If)
+            step.is_loop = not isinstance(instruction.source, If)
             step.guards |= graph.known(_tested(instruction))
             inside = (
                 other for other in flow.code if any(fork is instruction for fork, _ in other.within)

@@ -50,8 +50,10 @@ def learn(steps: Sequence[Step], runs: Sequence[Sequence[Sequence[Observation]]]
             if seen.offset == offset and seen.kind is Kind.REWORDED
         }
         for seen, text in lines.items():
-            if seen.kind is Kind.WRONG_LINE and handout.is_anothers(seen.step, text):
-                text = ""
+            if seen.kind not in (Kind.EXACT, Kind.COSMETIC) and handout.is_anothers(
+                seen.step, text
+            ):
+                continue  # The handout's words for another step are never learnt for this one.
             is_sure = seen.kind in (Kind.EXACT, Kind.COSMETIC)
             if seen.due and (is_sure or turn[-1].kind not in LAST_FAULTS - {Kind.STOPPED}):
                 others = () if is_sure or seen.step.role is Role.ASK else extras

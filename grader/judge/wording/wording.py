@@ -131,7 +131,9 @@ class Wording:
         elif frames:
             is_own = bool(self.owners(text))
             is_odd = has_other_count and step.role is Role.SAY and not is_own
-            match = Likeness(Kind.REWORDED, bounds.ANY_WORDS + bounds.OTHER_COUNT * is_odd, is_own)
+            match = Likeness(
+                Kind.REWORDED, bounds.ANY_WORDS + 2 * bounds.OTHER_COUNT * is_odd, is_own
+            )
         elif not forms[0].values:
             match = Likeness(wrong_line, bounds.WRONG_VALUE_IN_NEW_WORDS, False)
         elif not has_words(text) and not has_words(forms[0].text):
