@@ -132,7 +132,14 @@ def search(worlds: Sequence[World], edits: Edits, band: int) -> list[Reading]:
         if tried[place] >= band + choices and (is_astray or not _is_in_a_gap(reading, edits)):
             continue
         if (
-            key := (reading.state.key(), at, is_astray, world.cost, reading.is_out_of_range)
+            key := (
+                reading.state.key(),
+                at,
+                is_astray,
+                world.cost,
+                reading.is_out_of_range,
+                reading.wrong,
+            )
         ) in visited:
             continue
         visited.add(key)

@@ -53,20 +53,25 @@ class Reading(Struct, eq=False):
     # The part of the cost that is for missing lines straight after another.
     gaps: int = 0
     is_out_of_range: bool = False
+    # The rows that have had a wrong value in this turn, which is a habit too.
+    wrong: frozenset[Step] = frozenset()
 
     def then(self, seen: Observation, cost: int, at: int, onward: State | Next) -> "Reading":
-        if cost > bounds.KNOWN_WORDS and habit(seen) in self.world.habits:
+        is_wrong = seen.kind is Kind.WRONG_VALUE
+        if cost > bounds.KNOWN_WORDS and (
+            habit(seen) in self.world.habits or (is_wrong and seen.step in self.wrong)
+        ):
             cost = cost // 2 if seen.kind in FAULTS else min(cost, bounds.NEW_WORDS // 2)
-        state, next = (self.state, onward) if isinstance(onward, Next) else (onward, None)
-        is_gap = (
-            seen.kind is Kind.MISSING
-            and seen.step.role is Role.SAY
-            and any(last.kind is Kind.MISSING for last in self.seen[-1:])
-        )
-        seen_now, gaps = (*self.seen, seen), self.gaps + cost * is_gap
-        return Reading(
-            self.world, state, at, self.cost + cost, seen_now, next, 0, gaps, self.is_out_of_range
-        )
+        after = replace(self, at=at, cost=self.cost + cost, seen=(*self.seen, seen), undue=0)
+        if isinstance(onward, Next):
+            after.next = onward
+        else:
+            after.state = onward
+        if is_wrong and seen.step.is_row:
+            after.wrong = self.wrong | {seen.step}
+        if seen.kind is Kind.MISSING and seen.step.role is Role.SAY and self.seen:
+            after.gaps += cost * (self.seen[-1].kind is Kind.MISSING)
+        return after
 
     def passing(self, marks: tuple[Observation, ...]) -> "Reading":
         is_out = self.is_out_of_range or any(mark.kind is Kind.OUT_OF_RANGE for mark in marks)
