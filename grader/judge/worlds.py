@@ -75,6 +75,11 @@ def _with_moves(turn: Turn, screen: Screen) -> Turn:
 def _with_early_end(turn: Turn, screen: Screen) -> Turn:
     """A crash or an early end is one fault, at the first line that it kept from coming."""
     last = turn[-1]
+    if last.kind is Kind.NOT_ENDED:
+        # The last lines cannot be judged in a program that has yet to end.
+        return tuple(
+            seen for seen in turn if (seen.kind, seen.offset) != (Kind.MISSING, last.offset)
+        )
     if last.kind not in (Kind.ENDED, Kind.STOPPED):
         return turn
     absent = (

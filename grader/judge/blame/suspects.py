@@ -115,7 +115,11 @@ class Suspects:
                 is_written = any(
                     line.step.role is due.role for _, line in self._runs.of_rule(due.rule)
                 )
-                if not is_written or (is_silent and not due.is_read and model.case(seen) in passed):
+                if not is_written or (
+                    is_silent
+                    and not (due.is_read or seen.step.is_loop)
+                    and model.case(seen) in passed
+                ):
                     rule = due.rule
             if due and seen.state and self._runs.at_site(first):
                 # This test passes at other times, and a later one on the way never has.

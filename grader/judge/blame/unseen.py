@@ -42,6 +42,10 @@ class UnseenCauses:
         is_right = any(seen.step is step and seen.kind in HOLDS for seen in game.turns[fault.turn])
         if is_right or step.value_spoils.isdisjoint(fault.step.guards | fault.step.reads):
             return False
+        # A test that has passed on these very values has been given others.
+        passed = (game.run.model.case(seen) for _, seen in self._runs.at_site(fault) if seen.state)
+        if fault.kind is Kind.WRONG_TURN and game.run.model.case(fault) in passed:
+            return True
         trigger = {site for site in self._trigger(step) if site[0] is not fault.step}
         return bool(trigger) and trigger <= _since_last_right(step, game, fault)
 

@@ -30,7 +30,7 @@ from grader.judge.observations import Kind, Observation
 from grader.judge.wording.frames import fits, shaped, squeezed
 from grader.judge.wording.values import numbers_in
 from grader.spec.language.ranges import SecretRange, Undecided
-from grader.spec.language.steps import Ask, If, Repeat, While, assigned
+from grader.spec.language.steps import Ask, For, Repeat, While, assigned
 from grader.spec.language.templates import Hole, Template
 from grader.spec.model import Spec
 
@@ -53,7 +53,7 @@ class Dialogue:
 
     def case(self, test: Observation) -> Hashable:
         fork = self.flow.code[test.step.number]
-        if not (test.state and isinstance(fork, Fork) and isinstance(fork.source, If)):
+        if not (test.state and isinstance(fork, Fork)) or isinstance(fork.source, For):
             return test
         return test.step, _key(test.state.variables, test.step.guards)
 

@@ -24,6 +24,7 @@ from grader.spec.language.steps import (
     While,
     Writes,
 )
+from grader.spec.language.templates import Template
 from grader.spec.validate import check_written_name
 
 
@@ -201,11 +202,26 @@ class Flow:
         self._flatten(
             source.then if isinstance(source, If) else source.do, rule, (*within, (fork, True))
         )
+        if _refuses(source):
+            told = Template("It happens only after a reply that must be refused.", source.where)
+            self._flatten(
+                (Suspect(suspect=rule, turns=1, message=told),), rule, (*within, (fork, True))
+            )
         jump = self._add(Instruction, Role.TEST, "", within)
         fork.otherwise, jump.to = len(self.code), top
         if isinstance(source, If):
             self._flatten(source.otherwise, rule, (*within, (fork, False)))
             jump.to = len(self.code)
+
+
+def _refuses(source: If | While | For) -> bool:
+    """Whether it is a loop that only asks again, and so is what `refuse` would be written out as."""
+    if not (isinstance(source, While) and source.rule):
+        return False
+    asked = {step.into for step in source.do if isinstance(step, Ask)}
+    return all(isinstance(step, Say | Ask) for step in source.do) and not asked.isdisjoint(
+        source.test.names
+    )
 
 
 def secrets(source: Secret, variables: Variables) -> list[tuple[Variables, bool]]:
