@@ -52,6 +52,7 @@ class Step(Struct, eq=False, kw_only=True):
     # It can come any number of times in one turn.
     is_row: bool = False
     in_loop: bool = False
+    in_branch: bool = False
     # Whether it comes up depends on what the program draws.
     by_chance: bool = False
     # Of a line: the prompt below it has no text, so this line is what asks.
@@ -79,6 +80,12 @@ class Step(Struct, eq=False, kw_only=True):
     of: frozenset[str] = frozenset()
     turns: int | None = None
     is_hint: bool = False
+
+    @property
+    def asks(self) -> bool:
+        """Whether it is a prompt, or a line that stands for one."""
+        is_open = self.is_question and self.words[0][-1].rstrip().endswith((":", "?"))
+        return self.role is Role.ASK or is_open
 
 
 class Value(NamedTuple):

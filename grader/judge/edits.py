@@ -172,13 +172,7 @@ class Edits:
         owners = screen.wording.owners(text)
         seen = Observation(Kind.EXTRA, step, at, text)
         cost = bounds.EXTRA_KNOWN_LINE if owners else bounds.EXTRA_LINE
-        # To say a true thing twice is no lie, unless it is a row of a table.
-        true = (line for line in reading.seen if line.actual == text and line.kind in HOLDS)
-        if (
-            owners
-            and all(owner.is_outcome for owner in owners)
-            and all(line.step.in_loop and line.step.has_values for line in true)
-        ):
+        if owners and all(owner.is_outcome for owner in owners):
             seen.kind, cost = Kind.STRAY, bounds.STRAY_LINE
             # Words that several rules' lines share do not tell which of them went wrong.
             if len({owner.rule for owner in owners}) == 1:
@@ -247,6 +241,9 @@ class Edits:
             shows = [value.atoms or value.type == "unknown" for value in form.values]
             if not any(shows or map(str.isalnum, form.text)):
                 yield absent(Kind.OMITTED, bounds.NEW_WORDS, due.after())
+            elif step.asks and not any(shows) and self._asks and at >= self.screen.last_line:
+                # The program waits where it should, with a prompt that has no words.
+                yield absent(Kind.OMITTED, bounds.BORROWED_WORDS, due.after())
             else:
                 # Of the lines that a crash could have kept from coming, the last are likeliest.
                 is_cut = (

@@ -23,7 +23,10 @@ Turn = tuple[Observation, ...]
 def grown(reading: Reading, screen: Screen, written: WrittenFiles) -> World:
     world, turn, cost, habits = reading.world, reading.seen, reading.cost, reading.world.habits
     if any(seen.kind not in CLEAN or seen.file for seen in turn):
-        turn = written.checked(_with_early_end(_with_moves(turn, screen), screen), len(world.turns))
+        turn = written.checked(
+            _with_early_end(_with_repeats(_with_moves(turn, screen), screen), screen),
+            len(world.turns),
+        )
         wrong_files = sum(bool(seen.file and seen.message) for seen in turn)
         moved = sum(seen.kind is Kind.MOVED for seen in turn)
         cost -= min(cost, moved * (bounds.MISSING_LINE + bounds.EXTRA_LINE))
@@ -72,6 +75,21 @@ def _with_moves(turn: Turn, screen: Screen) -> Turn:
     return tuple(lines)
 
 
+def _with_repeats(turn: Turn, screen: Screen) -> Turn:
+    """An outcome that did happen is no lie for being said twice. A row of a table is, though."""
+    true = {
+        seen.step
+        for seen in turn
+        if seen.kind in HOLDS and not (seen.step.is_row and seen.step.has_values)
+    }
+    return tuple(
+        replace(seen, kind=Kind.EXTRA)
+        if seen.kind is Kind.STRAY and true & screen.wording.owners(seen.actual or "")
+        else seen
+        for seen in turn
+    )
+
+
 def _with_early_end(turn: Turn, screen: Screen) -> Turn:
     """A crash or an early end is one fault, at the first line that it kept from coming."""
     last = turn[-1]
@@ -87,7 +105,7 @@ def _with_early_end(turn: Turn, screen: Screen) -> Turn:
         for seen in turn
         if seen.kind is Kind.MISSING or (seen.kind is Kind.OMITTED and seen.step.has_values)
     )
-    cut_off = (seen for seen in absent if seen.offset == last.offset)
+    cut_off = (seen for seen in absent if not screen.text[seen.offset :].strip())
     first = next((seen for seen in cut_off if habit(seen) not in screen.wording.habits), last)
     # A crash straight after a hidden choice is a crash in making it.
     marks = first.due.passed if first.due and last.kind is Kind.STOPPED else ()

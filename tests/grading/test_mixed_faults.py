@@ -146,3 +146,64 @@ def test_every_report_says_that_a_rule_was_let_off(judge_edited):
         render_summary(result),
     ):
         assert "Let off: " in " ".join(text.split())
+
+
+TILL = """
+format: 1
+name: till
+file: till.py
+dialogue:
+  - let: {cash: 50}
+  - repeat:
+      - {say: "Pick a, t or q:", rule: menu}
+      - {ask: "", into: job, moves: {add: "'a'", take: "'t'", quit: "'q'"}}
+      - if: job == 'a'
+        rule: add
+        then:
+          - say: "Amount to add:"
+          - {ask: "", into: amount, moves: {some: "range(1, 9)", none: 0}}
+          - while: amount == '0'
+            rule: refuse
+            do: [{ask: "Again: ", into: amount, moves: {some: "range(1, 9)"}}]
+          - let: {cash: cash + int(amount)}
+      - {elif: job == 't', rule: take, then: [say: "Taken {cash}", let: {cash: 0}]}
+    until: job == 'q'
+    rule: menu
+weights: {add: 4, take: 3, quit: 1, some: 2, none: 1}
+scenarios: {name: any, runs: 40}
+rules:
+  - {id: wording, title: Wording, points: 1}
+  - {id: menu, title: Menu, points: 1}
+  - {id: add, title: Add, points: 1}
+  - {id: refuse, title: Refuse, points: 1}
+  - {id: take, title: Take, points: 1}
+"""
+TILL_SOLUTION = """
+cash = 50
+while (job := input("Pick a, t or q:\\n")) != "q":
+    if job == "a":
+        amount = input("Amount to add:\\n")
+        while amount == "0":
+            amount = input("Again: ")
+        cash += int(amount)
+    else:
+        print("Taken", cash)
+        cash = 0
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "lost"),
+    [
+        (r'"Amount to add:\n"', "", "wording"),
+        ("+= int(amount)", "+= amount", "add"),
+        ("+= int(amount)", "-= int(amount)", "add"),
+        ('print("Taken", cash)', 'print("Taken", cash / 1); print("Taken", cash)', "wording"),
+    ],
+)
+def test_a_menus_mistake_costs_the_choice_that_has_it(tmp_path, old, new, lost):
+    (tmp_path / "till.yaml").write_text(TILL)
+    assert old in TILL_SOLUTION
+    assert graded(load_spec(tmp_path / "till.yaml"), TILL_SOLUTION.replace(old, new)).lost() == {
+        lost
+    }

@@ -103,6 +103,8 @@ def describe(seen: Observation, game: Played) -> str:
         return f"This game fits only the secret {seen.actual}, which is just outside its range."
     if seen.kind is Kind.OMITTED and not (line_due(seen) or "").strip():
         return "A blank line is missing here."
+    if seen.kind is Kind.OMITTED and seen.step.asks:
+        return "Your program waits for input here without printing this question."
     if seen.kind is Kind.COSMETIC:
         return _describe_cosmetic(line_due(seen) or "", seen.actual or "")
     if seen.kind is Kind.EXTRA:

@@ -87,7 +87,9 @@ class Causes:
         if fault.kind is Kind.WRONG_VALUE and _shows_a_value(fault):
             return fault.step.value_spoils
         is_local = fault.kind in (Kind.WRONG_VALUE, Kind.UNMET) or fault.step in self._left_out
-        return frozenset() if is_local else fault.step.branch_spoils
+        # Another line in an outcome's place shows that the program took another branch.
+        tested = fault.step.guards if fault.kind is Kind.WRONG_LINE else frozenset()
+        return frozenset() if is_local else fault.step.branch_spoils | tested
 
     def _borne_out(
         self,

@@ -56,7 +56,7 @@ def unseen_lines(games: list[Played]) -> set[Step]:
 
 def _weight(step: Step) -> int:
     is_blank = step.words[:1] == (("",),)
-    return 0 if is_blank else _WEIGHTS.get(step.role, 0)
+    return 0 if is_blank or (step.asks and not step.has_values) else _WEIGHTS.get(step.role, 0)
 
 
 def sure_observations(game: Played) -> Iterator[Observation]:

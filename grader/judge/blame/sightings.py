@@ -34,10 +34,8 @@ class Sightings:
     def at_site(self, fault: Observation) -> list[Sighting]:
         return [pair for pair in self.holding[fault.step] if pair[1].outcome == fault.outcome]
 
-    def of_rule(self, rule: str) -> list[Sighting]:
-        steps = (
-            step for step in self.holding if step.rule == rule and step.role is not Role.SUSPECT
-        )
+    def of_rule(self, rule: str, *roles: Role) -> list[Sighting]:
+        steps = (step for step in self.holding if step.rule == rule and step.role in roles)
         return [pair for step in steps for pair in self.holding[step]]
 
 

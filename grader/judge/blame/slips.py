@@ -33,6 +33,8 @@ def charge_slips(spec: Spec, games: list[Played], blame: Blame) -> list[Charge]:
         if fault.observation.kind is Kind.WRONG_VALUE
     }
     adrift = {fault.game.turns[fault.observation.turn] for fault in blame.charges if fault.reason}
+    if CLEAN.issuperset(seen.kind for game in games for seen in game.observations):
+        return []
     for game in games:
         # A newline left on a word from a file breaks each line that shows it.
         is_astray = bool(blame.suspects.layouts)

@@ -5,18 +5,20 @@ that, then the rule for the circumstance pays. The spec's `suspect` steps are su
 and so are a file's layout and a branch that sets what another branch shows.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache
 
 from grader.judge.blame.sightings import Charge, Sightings, chance
-from grader.judge.bounds import CHANCE, CHANCE_OF_A_HINT
+from grader.judge.bounds import CHANCE, CHANCE_OF_A_HINT, WAYS
 from grader.judge.due import Role, Step
 from grader.judge.observations import HOLDS, Kind, Observation
 from grader.judge.player import Played
 from grader.spec.language.steps import Secret, walk
 from grader.spec.model import Spec
 from grader.spec.validate import expressions_in
+
+_SEEN = frozenset(Role) - {Role.SUSPECT}
 
 
 class Suspects:
@@ -30,7 +32,37 @@ class Suspects:
 
     def attribute(self, faults: list[Charge]) -> list[Charge]:
         """`faults` are at one site, and each is the first open one of its run."""
-        return self._to_layout(faults) or self._to_suspects(faults) or self._to_branch(faults)
+        charges = self._to_layout(faults) or self._to_suspects(faults)
+        if charges or faults[0].observation.kind is not Kind.STOPPED:
+            return charges or self._to_branch(faults)
+        # One crash is one mistake, so it costs the rule that it mostly points to.
+        rules = defaultdict(list)
+        for fault in faults:
+            rules[fault.game.crash].append(self._to_cause_of_crash(fault).rule)
+        return [
+            fault._replace(rule=Counter(rules[fault.game.crash]).most_common()[0][0])
+            for fault in faults
+        ]
+
+    def _to_cause_of_crash(self, fault: Charge) -> Charge:
+        """A step that holds at other times may not be what crashed. A line further on that is never
+        seen is likelier, and so is the branch before a line that has nothing to work out.
+        """
+        seen, step, due = fault.observation, fault.observation.step, fault.observation.due
+        if not (step.words and self._runs.has_held(step)):
+            return fault
+        for _ in range(WAYS):
+            if due and due.step.role is Role.SAY:
+                if due.step.is_outcome and not (
+                    due.step.is_optional or self._runs.of_rule(due.step.rule, Role.SAY)
+                ):
+                    return fault._replace(rule=due.step.rule)
+                due = due.after().due()[0]
+        before = reversed(fault.game.observations[: fault.game.observations.index(seen)])
+        lines = (line.step for line in before if line.kind in HOLDS and line.step.words)
+        last = next((line for line in lines if line.asks or any(line.words[0])), step)
+        is_fixed = not (step.has_values or step.is_outcome)
+        return fault._replace(rule=last.stop_rule) if is_fixed and last.in_branch else fault
 
     def _to_layout(self, faults: list[Charge]) -> list[Charge]:
         """A fault that turns on a file's layout, and on nothing in the game, is in reading it."""
@@ -56,7 +88,7 @@ class Suspects:
         covers = [self._covering(fault.game, fault.observation, first) for fault in faults]
         if not all(covers):
             return []
-        holding = self._runs.of_rule(first.rule) if first.kind is Kind.STOPPED else []
+        holding = self._runs.of_rule(first.rule, *_SEEN) if first.kind is Kind.STOPPED else []
         holding = holding or self._runs.at_site(first) or self._runs.holding[first.step]
         held_after = [self._covering(game, seen, first).keys() for game, seen in holding]
         counts = Counter(step for covering in covers for step in covering)
@@ -112,9 +144,7 @@ class Suspects:
                 turn = fault.game.turns[seen.turn]
                 instead = (line.step for line in turn[turn.index(seen) :] if line.kind in HOLDS)
                 is_silent = due.is_outcome and not any(step.is_outcome for step in instead)
-                is_written = any(
-                    line.step.role is due.role for _, line in self._runs.of_rule(due.rule)
-                )
+                is_written = self._runs.of_rule(due.rule, due.role)
                 if not is_written or (
                     is_silent
                     and not (due.is_read or seen.step.is_loop)
@@ -130,13 +160,23 @@ class Suspects:
 
 
 def _passed_before(game: Played) -> dict[Observation, tuple[Observation, ...]]:
-    """For each observation of a run, the latest pass of each suspect before it."""
+    """For each observation of a run, the latest pass of each suspect before it.
+
+    What a branch sets can only be at fault the next time that a step shows it.
+    """
     latest: dict[Step, Observation] = {}
     before: dict[Observation, tuple[Observation, ...]] = {}
+    shown: dict[Step, int] = {}
     strays: list[Observation] = []
     for seen in game.observations:
         # A line that is not due is judged by the suspects on the way to the line that is.
-        before |= dict.fromkeys([*strays, seen], tuple(latest.values()))
+        marks = tuple(
+            mark
+            for mark in latest.values()
+            if mark.step.is_hint or mark.turn > shown.get(seen.step, -1)
+        )
+        before |= dict.fromkeys([*strays, seen], marks)
+        shown[seen.step] = seen.turn
         strays = [] if seen.due else strays + [seen] * (seen.kind is Kind.STRAY)
         if seen.step.role is Role.SUSPECT:
             latest[seen.step] = seen

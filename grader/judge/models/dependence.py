@@ -30,6 +30,7 @@ def describe_steps(flow: Flow) -> None:
     for instruction in flow.code:
         step = instruction.step
         step.in_loop = any(not isinstance(fork.source, If) for fork, _ in instruction.within)
+        step.in_branch = any(isinstance(fork.source, If) for fork, _ in instruction.within)
         step.guards = graph.known(_unruled_guards(instruction))
         tests = (fork for fork, _ in instruction.within if isinstance(fork.source, If))
         step.by_chance = graph.is_drawn(name for fork in tests for name in _tested(fork))

@@ -215,7 +215,7 @@ class Flow:
 
 
 def _refuses(source: If | While | For) -> bool:
-    """Whether it is a loop that only asks again, and so is what `refuse` would be written out as."""
+    """Whether it is a loop that only asks again, as `refuse` does."""
     if not (isinstance(source, While) and source.rule):
         return False
     asked = {step.into for step in source.do if isinstance(step, Ask)}

@@ -194,7 +194,7 @@ def _announces(step: Step, frame: Frame, outlines: Counter[Outline], is_rare: bo
         elif groups and any(fits(frame.words, text) for text in extras):
             extra.update(groups)
     rate = (taken[step] + extra[step]) / turns[step]
-    if step.role is Role.ASK and rate == 1:
+    if step.asks and rate == 1:
         return True  # Two prompts may share their words, if they always do.
     for rival in turns.keys() - {step}:
         share = taken[rival] / turns[rival]

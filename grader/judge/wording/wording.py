@@ -91,7 +91,9 @@ class Wording:
         return (
             self.is_anothers(step, text, by_handout=True)
             and has_words(text)
-            and not (is_bare or self.starts_as(step, text) or step in self.owners(text))
+            and not (
+                is_bare or step.asks or self.starts_as(step, text) or step in self.owners(text)
+            )
         )
 
     def compare(self, step: Step, forms: tuple[Form, ...], text: str) -> Likeness:
@@ -130,7 +132,7 @@ class Wording:
             match = Likeness(Kind.REWORDED, bounds.NEW_WORDS)
         elif frames:
             is_own = bool(self.owners(text))
-            is_odd = has_other_count and step.role is Role.SAY and not is_own
+            is_odd = has_other_count and not step.asks and not is_own
             match = Likeness(
                 Kind.REWORDED, bounds.ANY_WORDS + 2 * bounds.OTHER_COUNT * is_odd, is_own
             )
@@ -147,9 +149,7 @@ class Wording:
         not with a rival.
         """
         is_rivals = not step.rivals.isdisjoint(self.owners(text))
-        return step.role is Role.ASK or not (
-            is_rivals or self.is_anothers(step, text, by_handout=True)
-        )
+        return step.asks or not (is_rivals or self.is_anothers(step, text, by_handout=True))
 
     def _wrong(self, step: Step, text: str, kind: Kind, *, has_other_count: bool) -> Likeness:
         if self.is_anothers(step, text):
