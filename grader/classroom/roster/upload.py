@@ -84,6 +84,10 @@ def fill(export: Roster, column: Column, scores: Mapping[int, tuple[float, float
         filled += 1
         replaced += read_number(row[column.index]) not in (None, value)
         table.set(row, column.index, f"{value:.{places}f}".replace(".", "," if comma else "."))
+    # The platform would import other assignments' grades too, over any entered since the export.
+    others = {other.index for other in _grade_columns(export)} - {column.index}
+    for row in table.everything if export.platform in _GRADE_HEADINGS else ():
+        row.raw = [cell for index, cell in enumerate(row.raw) if index not in others]
     return Upload(
         file_name=upload_name(export),
         data=table.to_bytes(),

@@ -45,15 +45,21 @@ EXPORTS = {
     ),
     "no platform": ("name,doubling,other\nAda Okafor,{},=1+1\n", "cp1252", "6.80"),
 }
+OTHER_ASSIGNMENTS = {
+    "Canvas": {"Lab 1 (5511),": "", "Manual Posting,": "", "5.00,": "", "4.00,": "", "EX,": ""},
+    "Blackboard": {'"Total [Total Pts: up to 10 Score] |1"\t': "", '""\t': ""},
+}
 
 
 @pytest.mark.parametrize("kind", EXPORTS)
-def test_one_cell_changes_and_no_other_byte(kind):
+def test_one_cell_changes_and_other_assignments_are_left_out(kind):
     text, encoding, expected = EXPORTS[kind]
     export = parse_roster("export.csv", text.format("").encode(encoding))
     assert (export.platform or "no platform") == kind.split(",")[0]
     column = choose_column(export, "", ("double", "Doubling"))
     upload = fill(export, column, {export.people[0].line: (6.8, 8)})
+    for old, new in OTHER_ASSIGNMENTS.get(kind, {}).items():
+        text = text.replace(old, new)
     assert upload.data == text.format(expected).encode(encoding)
 
 
