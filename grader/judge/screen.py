@@ -13,7 +13,7 @@ from grader.judge import bounds
 from grader.judge.due import Due, Role
 from grader.judge.observations import HOLDS, Kind, Observation
 from grader.judge.wording.frames import has_words, placings, shape
-from grader.judge.wording.values import numbers_in
+from grader.judge.wording.values import numbers_in, runs_on
 from grader.judge.wording.wording import Wording
 
 # After the end of a clause, or of a number.
@@ -155,7 +155,11 @@ class Screen:
         cuts = {cut.end(): bool(cut["clause"]) for cut in islice(_CUT.finditer(text), bounds.WAYS)}
         for form in due.forms(text) if not owners - {due.step} else ():
             ends = [way.end for way in placings(form, text)]
-            ends += [len(form.text)] * text.casefold().startswith(form.text.casefold())
+            if text.casefold().startswith(form.text.casefold()):
+                # A value that runs on is another value, unless what follows is a known line.
+                rest = text[len(form.text) :]
+                is_longer = due.step.has_values and runs_on(form.text[-1:], rest[:1])
+                ends += [len(form.text)] * (not is_longer or bool(self.wording.owners(rest)))
             after = (_PUNCTUATION.match(text, end) for end in ends if end)
             cuts = {found.end(): False for found in after if found} | cuts
         for cut in sorted(cuts.keys() - {len(text)}, reverse=True):

@@ -84,7 +84,7 @@ class Causes:
         return fault.kind in LAST_FAULTS or is_unread or (is_silent and bool(cause.step.rivals))
 
     def _spoilt(self, fault: Observation) -> frozenset[str]:
-        if fault.kind is Kind.WRONG_VALUE and _shows_a_value(fault):
+        if fault.kind is Kind.WRONG_VALUE and shows_a_value(fault):
             return fault.step.value_spoils
         is_local = fault.kind in (Kind.WRONG_VALUE, Kind.UNMET) or fault.step in self._left_out
         # Another line in an outcome's place shows that the program took another branch.
@@ -115,7 +115,7 @@ class Causes:
 
     def _goes_with(self, cause: Observation, fault: Observation) -> bool:
         is_hinted = cause.rule in self._follows.get(fault.rule, ()) and (
-            cause.kind is not Kind.WRONG_VALUE or _shows_a_value(cause)
+            cause.kind is not Kind.WRONG_VALUE or shows_a_value(cause)
         )
         if not (is_hinted or cause.kind in DERAILING or cause.step.sources & fault.step.sources):
             return False
@@ -135,7 +135,7 @@ def _is_left_out(fault: Observation, game: Played) -> bool:
     )
 
 
-def _shows_a_value(fault: Observation) -> bool:
+def shows_a_value(fault: Observation) -> bool:
     """A line that leaves its number out says nothing about the state of the program."""
     values = fault.due.sketch(is_printed=True).values if fault.due else ()
     return len(numbers_in(fault.actual or "")) >= sum(value.type == "number" for value in values)

@@ -32,7 +32,7 @@ class Suspects:
 
     def attribute(self, faults: list[Charge]) -> list[Charge]:
         """`faults` are at one site, and each is the first open one of its run."""
-        charges = self._to_layout(faults) or self._to_suspects(faults)
+        charges = self._to_suspects(faults) or self._to_layout(faults)
         if charges or faults[0].observation.kind is not Kind.STOPPED:
             return charges or self._to_branch(faults)
         # One crash is one mistake, so it costs the rule that it mostly points to.

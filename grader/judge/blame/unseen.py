@@ -5,6 +5,7 @@ before the count is printed. A fault is put down to it if what sets it off has j
 from collections import Counter
 from collections.abc import Iterator
 
+from grader.judge.blame.causes import shows_a_value
 from grader.judge.blame.sightings import Charge, Sightings
 from grader.judge.due import Role, Step
 from grader.judge.observations import HOLDS, Kind, Observation
@@ -30,6 +31,7 @@ class UnseenCauses:
             is_astray = (
                 kind is Kind.WRONG_VALUE
                 and step is not fault.step
+                and shows_a_value(charge.observation)
                 and self._was_astray(step, game, fault)
             )
             if charge.rule in beside or is_same_crash or is_astray:

@@ -75,12 +75,12 @@ def places(value: Value, text: str) -> list[Span]:
     return [
         (start, end)
         for start, end in spans or sorted(named)
-        if not _runs_on(text[start], text[start - 1 : start])
-        and not _runs_on(text[end - 1], text[end : end + 1])
+        if not runs_on(text[start], text[start - 1 : start])
+        and not runs_on(text[end - 1], text[end : end + 1])
     ]
 
 
-def _runs_on(edge: str, beyond: str) -> bool:
+def runs_on(edge: str, beyond: str) -> bool:
     """Whether the character beyond a value's edge makes it another word, or another count."""
     return not edge.isdecimal() and (edge == beyond or bool(_TWO_LETTERS.fullmatch(edge + beyond)))
 

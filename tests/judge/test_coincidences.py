@@ -1,0 +1,43 @@
+"""A sound rule is not charged for what merely happens to go with a mistake."""
+
+from pathlib import Path
+
+import pytest
+
+from grader.authoring.samples import find_reference
+from grader.grading.grade import grade
+from grader.process.interface import RunOptions
+from grader.process.runner import this_machine
+from grader.spec.load import load_spec
+from tests.judge.in_process import graded
+
+SPECS = Path(__file__).parents[2] / "specs"
+BAR = """
+format: 1
+name: bar
+file: bar.py
+dialogue:
+  - {ask: "Length? ", into: length, moves: {any: "['2', '3', '5']"}}
+  - {say: "Bar: {'#' * int(length)}", rule: bar}
+  - {say: "Done", rule: done}
+scenarios: {name: bars, runs: 6}
+rules:
+  - {id: wording, title: Wording, points: 1}
+  - {id: bar, title: Bar, points: 1}
+  - {id: done, title: Done, points: 1}
+"""
+
+
+def test_a_value_that_runs_on_is_not_cut_into_the_right_value_and_another_line(tmp_path):
+    (tmp_path / "bar.yaml").write_text(BAR)
+    program = "print('Bar:', '#' * int(input('Length? ')) + '#x')\nprint('Done')"
+    assert graded(load_spec(tmp_path / "bar.yaml"), program).failed() == {"bar"}
+
+
+# With seed 2 a wrong board starts as a right one. With 3, all fall in runs of one file layout.
+@pytest.mark.parametrize("seed", [2, 3])
+def test_state_left_over_from_an_earlier_game_costs_its_rule_alone(seed):
+    spec = load_spec(SPECS / "hangman.yaml")
+    sample = next(s for s in find_reference(spec).rejected if "letters_left_over" in s.name)
+    result = grade(spec, sample.files, seed=seed, open_runner=this_machine(RunOptions()))
+    assert result.failed() == {"replay"}
