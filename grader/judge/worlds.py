@@ -44,7 +44,9 @@ def survivors(worlds: Sequence[World], then: Next, runners_up: int, choices: int
     distinct: dict[object, World] = {}
     for world in worlds:
         behind = world.cost - best.cost
-        if behind <= bounds.FAR_BEHIND and len(distinct) < (runners_up if behind else ties):
+        # How near a wrong value comes to each choice's is no reason to rule a choice out.
+        is_tied = behind <= bounds.DISTANCE * has_fault
+        if behind <= bounds.FAR_BEHIND and len(distinct) < (ties if is_tied else runners_up):
             state = prompt_of(world).after() if then is Next.REPLY else world.state
             distinct.setdefault(state.key(), world)
     return list(distinct.values())
