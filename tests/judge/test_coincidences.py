@@ -41,3 +41,13 @@ def test_state_left_over_from_an_earlier_game_costs_its_rule_alone(seed):
     sample = next(s for s in find_reference(spec).rejected if "letters_left_over" in s.name)
     result = grade(spec, sample.files, seed=seed, open_runner=this_machine(RunOptions()))
     assert result.failed() == {"replay"}
+
+
+def test_wrong_clues_do_not_cost_the_only_test_of_the_secret_unless_it_never_passes():
+    spec = load_spec(SPECS.parent / "examples/specs/bulls_and_cows/bulls_and_cows.yaml")
+    source = find_reference(spec).solution.files[spec.file]
+    miscounted = source.replace(b"Bulls: {count", b"Bulls: {1 + count")
+    endless = miscounted.replace(b"guess == secret", b"guess == list(secret)")
+    machine = this_machine(RunOptions())
+    for program, lost in (miscounted, {"hints"}), (endless, {"hints", "game"}):
+        assert grade(spec, {spec.file: program}, seed=1, open_runner=machine).failed() == lost

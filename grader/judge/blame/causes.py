@@ -16,6 +16,7 @@ from grader.judge.due import Role, Step
 from grader.judge.observations import DERAILING, FAULTS, HOLDS, LAST_FAULTS, Kind, Observation
 from grader.judge.player import Played
 from grader.judge.wording.values import numbers_in
+from grader.spec.language.steps import Secret, walk
 from grader.spec.model import Spec
 
 
@@ -31,6 +32,10 @@ class Causes:
     def __init__(self, spec: Spec, games: list[Played], runs: Sightings) -> None:
         self._follows = {rule.id: rule.follows for rule in spec.rules}
         self._runs = runs
+        secrets = (step for step in walk(spec.dialogue) if isinstance(step, Secret))
+        self._secrets = {name for step in secrets for name in step.secret}
+        tests = (step for step in runs.holding if step.role is Role.TEST)
+        self._tests_of_secrets = {step for step in tests if step.guards & self._secrets}
         self._failing: dict[Step, set[Played]] = defaultdict(set)
         # The lines that are left out of a branch which the program is seen to go through.
         self._left_out: set[Step] = set()
@@ -117,7 +122,13 @@ class Causes:
         is_hinted = cause.rule in self._follows.get(fault.rule, ()) and (
             cause.kind is not Kind.WRONG_VALUE or shows_a_value(cause)
         )
-        if not (is_hinted or cause.kind in DERAILING or cause.step.sources & fault.step.sources):
+        shared = cause.step.sources & fault.step.sources
+        is_misled = cause.kind is Kind.WRONG_VALUE and bool(shared & self._secrets)
+        is_sole_test = self._tests_of_secrets == {fault.step}
+        if is_hinted and is_misled and is_sole_test and self._runs.at_site(fault):
+            # The clues are wrong and nothing else tells the secret, so its test cannot be judged.
+            return True
+        if not (is_hinted or cause.kind in DERAILING or shared):
             return False
         if (key := (cause.step, fault.step)) not in self._links:
             caused, failing = self._failing[cause.step], self._failing[fault.step]
