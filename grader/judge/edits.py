@@ -12,9 +12,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.judge import bounds
+from grader.judge.asked_again import AskedAgain
 from grader.judge.conversation import Ending
 from grader.judge.due import Due, Role, State, Step
-from grader.judge.observations import FAULTS, HOLDS, Kind, Observation
+from grader.judge.observations import FAULTS, HOLDS, Kind, Observation, Turn
 from grader.judge.screen import Screen
 from grader.judge.wording.frames import has_words, shape
 from grader.judge.wording.values import numbers_in
@@ -35,7 +36,7 @@ class World(Struct, eq=False):
 
     state: State
     cost: int = 0
-    turns: tuple[tuple[Observation, ...], ...] = ()
+    turns: tuple[Turn, ...] = ()
     # The faults and the new words so far. The same again is likelier than something new.
     habits: frozenset[Habit] = frozenset()
 
@@ -180,7 +181,9 @@ class Edits:
         owners = screen.wording.owners(text) or self._as_a_further_row(reading, text)
         seen = Observation(Kind.EXTRA, step, at, text)
         cost = bounds.EXTRA_KNOWN_LINE if owners else bounds.EXTRA_LINE
-        if owners and all(owner.is_outcome for owner in owners):
+        if owners and self._asked_again(reading).repeats(text, owners):
+            cost = bounds.KNOWN_WORDS
+        elif owners and all(owner.is_outcome for owner in owners):
             seen.kind, cost = Kind.STRAY, bounds.STRAY_LINE
             # Words that several rules' lines share do not tell which of them went wrong.
             if len({owner.rule for owner in owners}) == 1:
@@ -190,6 +193,10 @@ class Edits:
         after.cost += cost * skipped
         after.undue = reading.undue + 1
         return after
+
+    def _asked_again(self, reading: Reading) -> AskedAgain:
+        turns = reading.world.turns if self._asks else ()
+        return AskedAgain(self.screen, turns, reading.seen, reading.state)
 
     def _as_a_further_row(self, reading: Reading, text: str) -> frozenset[Step]:
         """A row of bare numbers has no words to be known by, but its loop would give it next."""
@@ -257,6 +264,8 @@ class Edits:
             elif step.asks and not any(shows) and self._asks and at >= self.screen.last_line:
                 # The program waits where it should, with a prompt that has no words.
                 yield absent(Kind.OMITTED, bounds.BORROWED_WORDS, due.after())
+            elif self._asked_again(reading).may_leave_out(step):
+                yield absent(Kind.MISSING, bounds.KNOWN_WORDS, due.after())
             else:
                 # Of the lines that a crash could have kept from coming, the last are likeliest.
                 is_cut = (

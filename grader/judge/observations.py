@@ -82,3 +82,6 @@ class Observation(Struct, eq=False):
     def site(self) -> tuple[Step, bool | None]:
         """Where the same mistake would show again."""
         return self.step, self.outcome
+
+
+Turn = tuple[Observation, ...]

@@ -15,12 +15,12 @@ from grader.judge.align import align
 from grader.judge.conversation import Ending, Exchange
 from grader.judge.due import Role, Variables
 from grader.judge.edits import Edits, Next, World
-from grader.judge.observations import CLEAN, FAULTS, HOLDS, Kind, Observation
+from grader.judge.observations import CLEAN, FAULTS, HOLDS, Kind, Observation, Turn
 from grader.judge.plan import Run
 from grader.judge.screen import Screen
 from grader.judge.wording.frames import shape
 from grader.judge.wording.wording import Wording
-from grader.judge.worlds import Turn, grown, prompt_of, survivors, until_unsure
+from grader.judge.worlds import grown, prompt_of, survivors, until_unsure
 from grader.judge.written import WrittenFiles
 from grader.limits import Limit
 

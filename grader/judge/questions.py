@@ -1,4 +1,4 @@
-"""Finds the prompts that are a program's own: a pause, the player's name, whether to begin.
+"""Finds the prompts that are a program's own: a pause, the player's name, whether to play again.
 
 Words cannot tell one from a step's prompt in other words, but answering it can. So an unknown
 prompt is first taken for the one that is due. If the run then loses its way, it is played again
@@ -20,7 +20,7 @@ from grader.judge.wording.frames import shape
 
 Play = Callable[[Run, Mapping[str, str]], Played]
 
-_OFFERED = re.compile(r"\w+(?= ?/ ?\w)|\d+")
+_OFFERED = re.compile(r"\w+(?= ?/ ?\w)|(?<=\w/)\w+|(?<= / )\w+|\d+")
 
 
 class QuestionFinder:
@@ -51,8 +51,7 @@ class QuestionFinder:
         self, game: Played, turn: int, known: dict[str, str], to_beat: tuple[int, bool, int]
     ) -> dict[str, str] | None:
         """The questions with which the run gets further: this one, and any straight after it."""
-        offered = _OFFERED.search(last_line(game.exchanges[turn].printed))
-        for reply in dict.fromkeys(["", offered[0] if offered else "1", "y"]):
+        for reply in dict.fromkeys(_replies_to_try(game, turn)):
             if self._trials >= TRIALS:
                 break
             self._trials += 1
@@ -100,10 +99,19 @@ class QuestionFinder:
                 or any(line.actual == prompt and line.kind is Kind.EXACT for line in seen)
             )
             has_waited = exchange.typed is not None or game.ending is Ending.WAITING
-            # After the last step a program may wait to be closed, but it may not ask for more.
-            asks_for_more = seen[-1].kind is Kind.NOT_ENDED and "?" in prompt
-            if has_waited and not (is_known or asks_for_more or shape(prompt) in self.questions):
+            # After the last step a program may wait to be closed, but it may not carry on.
+            asked = (_key(game, earlier) for earlier in range(turn))
+            carries_on = seen[-1].kind is Kind.NOT_ENDED and shape(prompt) in asked
+            if has_waited and not (is_known or carries_on or shape(prompt) in self.questions):
                 yield turn
+
+
+def _replies_to_try(game: Played, turn: int) -> list[str]:
+    """Those that may lead on, or at the end of the dialogue those that may lead out."""
+    offered = _OFFERED.findall(last_line(game.exchanges[turn].printed))
+    if game.turns[turn][-1].kind is Kind.NOT_ENDED:
+        return [*offered[-1:], "n", "no", ""]
+    return ["", *(offered[:1] or ["1"]), "y"]
 
 
 def _key(game: Played, turn: int) -> str:

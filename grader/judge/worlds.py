@@ -13,11 +13,9 @@ from grader.judge import bounds
 from grader.judge.align import surcharge
 from grader.judge.due import Due, Role
 from grader.judge.edits import Next, Reading, World, habit
-from grader.judge.observations import CLEAN, FAULTS, HOLDS, Kind, Observation
+from grader.judge.observations import CLEAN, FAULTS, HOLDS, Kind, Observation, Turn
 from grader.judge.screen import Screen
 from grader.judge.written import WrittenFiles
-
-Turn = tuple[Observation, ...]
 
 
 def grown(reading: Reading, screen: Screen, written: WrittenFiles) -> World:

@@ -128,7 +128,9 @@ class Replies:
 
     def _any_reply(self, game: Watched, prompt: Question, random: Random, taste: int) -> str | None:
         moves, turn = [*prompt.moves, *prompt.odd], len(game.replies)
-        is_long = turn >= budgets.LONG_GAMES[taste % len(budgets.LONG_GAMES)]
+        # The questions that set a game up do not count towards its length.
+        first = next(n for n, line in enumerate(game.prompts) if self.prompts.at(line) is prompt)
+        is_long = turn - first >= budgets.LONG_GAMES[taste % len(budgets.LONG_GAMES)]
         is_long |= len(game.history.turns) > 1
         weights = [
             _WEIGHTS.get(move.kind, 1.0)

@@ -168,10 +168,11 @@ class Steps:
         return self._plurals[line.kind]
 
     def tells_of_a_choice(self, line: OutputLine, step: Step) -> bool:
-        """A farewell does not: the program's end already tells of it."""
+        """A question does not, nor a farewell: the wait or the program's end tells of it."""
         last = {kind for kind, after in self.successors.items() if not all(k[0] for k in after)}  # type: ignore[index]
         is_farewell = last == {line.kind} and len(self.successors[line.kind]) == 1
-        return step.is_outcome and any(map(str.isalnum, line.text)) and not is_farewell
+        is_told = is_farewell or step.asks
+        return step.is_outcome and any(map(str.isalnum, line.text)) and not is_told
 
     def idle_rules(self) -> list[Rule]:
         """No program could earn one."""
@@ -269,6 +270,8 @@ class Steps:
         if line.is_prompt:
             step.branch_spoils = outline.spoilt(outline.assigned([own]))
         else:
+            below = (self.sightings[kind][0] for kind in self.successors[line.kind])
+            step.is_question = any(x.is_prompt and not has_words("".join(x.words)) for x in below)
             # A loop over a fixed list, such as a menu's, leaves no choice of which lines come.
             loops = [
                 x
@@ -312,9 +315,6 @@ class Steps:
         prompts = [step for step in steps.values() if step.role is Role.ASK]
         for kind, step in steps.items():
             below = [steps[other] for other in self.successors[kind] if other in steps]
-            step.is_question = step.role is Role.SAY and any(
-                other.role is Role.ASK and not has_words("".join(other.words[0])) for other in below
-            )
             for prompt in (
                 other for other in below if other.words == (("",),) and other in prompts
             ):
@@ -366,13 +366,13 @@ class Steps:
         inside = [self.of_line(line) for line in self.lines if self._is_in(line, node.body)]
         is_game = isinstance(node, ast.While) or (isinstance(node, ast.For) and node.orelse)
         way = not is_game or outline.only_asks_again(node)
-        if (
-            isinstance(node, ast.If)
-            and not inside
-            and len(node.orelse)
-            and not isinstance(node.orelse[0], ast.If)
-        ):
-            inside = [self.of_line(line) for line in self.lines if self._is_in(line, node.orelse)]
+        # What follows a branch that jumps away is its `else`.
+        others = [self.of_line(line) for line in self.lines if self.forks(line)[:1] == [node]]
+        verdicts = [x for x in others if not x.has_values and x.rule not in (WORDING, self.ending)]
+        if isinstance(node, ast.If) and not inside:
+            is_plain_else = node.orelse and not isinstance(node.orelse[0], ast.If)
+            below = [self.of_line(line) for line in self.lines if self._is_in(line, node.orelse)]
+            inside = below if is_plain_else else verdicts
         after = self._after_tests[site, way] or self._after_tests[site, not way]
         own = {step.rule for step in inside if way} - {WORDING}
         after = after if own & after.keys() else self._after_tests[site, not way] if own else after
@@ -382,7 +382,7 @@ class Steps:
             outline.statements[x.stack[0]] for x in self.lines if x.is_prompt
         )
         is_jump = all(isinstance(statement, Jump) for statement in node.body)
-        is_flow = is_jump and tested(node) & outline.variables <= replies
+        is_flow = is_jump and not verdicts and tested(node) & outline.variables <= replies
         rule = self._marked(outline.places[node]) or next(
             (rule for rule in likely if not is_flow), self.ending
         )

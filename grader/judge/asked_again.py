@@ -1,0 +1,49 @@
+"""Where a question is asked again, it is likely that the lines above it are said again, or are not.
+
+A board or a menu that is shown once more after a refused reply tells nothing new, and neither does
+leaving out a menu that has just been shown. So neither is a sign that the program is somewhere else.
+"""
+
+from collections.abc import Sequence, Set
+
+from grader.judge.bounds import FLOOD
+from grader.judge.due import Role, State, Step
+from grader.judge.observations import HOLDS, Observation, Turn
+from grader.judge.screen import Screen
+
+
+class AskedAgain:
+    """`turns` are the earlier ones of the run, and `seen` what has been read of this one."""
+
+    def __init__(
+        self, screen: Screen, turns: Sequence[Turn], seen: Sequence[Observation], state: State
+    ) -> None:
+        self._screen, self._turns, self._seen, self._state = screen, turns, seen, state
+
+    def repeats(self, text: str, owners: Set[Step]) -> bool:
+        """Whether a line that is not due is just as it was when it last was."""
+        if any(owner.in_branch for owner in owners) or not self._still_due():
+            return False
+        for turn in reversed(self._turns):
+            if shown := [seen for seen in turn if seen.due and seen.step in owners]:
+                due = [*self._still_due(), *(seen.step for seen in self._seen if seen.due)]
+                return any(
+                    seen.kind in HOLDS and seen.actual == text for seen in shown
+                ) and owners.isdisjoint([*due, *(line.step for line in self._state.astray())])
+        return False
+
+    def may_leave_out(self, step: Step) -> bool:
+        above = (seen.step for turn in self._turns[-1:] for seen in turn if seen.due)
+        return not (step.has_values or step.is_outcome) and step in above and bool(self._still_due())
+
+    def _still_due(self) -> list[Step]:
+        """The steps up to the prompt, if both the model and the program ask what they last did."""
+        text, steps = self._screen.text, []
+        prompt = self._turns[-1][-1] if self._turns else None
+        if not (prompt and prompt.actual == text[self._screen.last_line :]):
+            return []
+        due = self._state.due()[0]
+        while due.step.role is Role.SAY and len(steps) < FLOOD:
+            steps.append(due.step)
+            due = due.after().due()[0]
+        return [*steps, due.step] if due.step is prompt.step else []
