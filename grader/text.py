@@ -1,6 +1,7 @@
 """Bytes as text, and the small pieces of English that messages share."""
 
 import difflib
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -66,3 +67,8 @@ def counted(number: int, noun: str) -> str:
 
 def points(value: float) -> str:
     return f"{value:.2f}".rstrip("0").rstrip(".")
+
+
+def choices_in(prompt: str) -> list[str]:
+    """As in "(y/n)", or "type 'done' to stop"."""
+    return re.findall(r"\b\w+(?= ?/ ?\w)|(?<=\w/)\w+|(?<= / )\w+|(?<=['\"])\w+(?=['\"])", prompt)

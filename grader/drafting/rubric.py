@@ -58,6 +58,9 @@ def draft_rules(steps: Steps) -> list[Entry]:
     taken = {WORDING, FLOW, _CHANCE, _FILE, *marked}
     lines = steps.lines
     for group in _groups(steps, lines):
+        if all(_only_introduces(steps, line) for line in group):
+            rules[0].covers = [*rules[0].covers, *map(label_of, group)]
+            continue
         rules.append(_behaviour(steps, group, _name(steps, group, taken)))
         rules[-1].covers = list(dict.fromkeys(map(label_of, group)))
     for name in (name for name in marked if name not in (WORDING, FLOW)):
@@ -100,6 +103,8 @@ def _groups(steps: Steps, lines: Sequence[OutputLine]) -> list[list[OutputLine]]
             is_labelled = names_in(outline.statements[line.stack[0]]) & outline.labels
             own = line.stack[: 1 + bool(is_labelled)]
             return block if by_branch and steps.of_line(line).is_outcome else own
+        if table := _table_below(steps, line):
+            return place(table, by_branch)
         if not steps.forks(line)[:1] or steps.is_chosen(line):
             return line.stack[:1]
         if valued[block]:
@@ -142,6 +147,28 @@ def _is_behaviour(steps: Steps, line: OutputLine) -> bool:
     return step.has_values or (steps.tells_of_a_choice(line, step) and not line.is_prompt)
 
 
+def _only_introduces(steps: Steps, line: OutputLine) -> bool:
+    """Whether the question below it tells of the same choice. To ask again is no such question."""
+    below, *others = (steps.sightings[kind][0] for kind in steps.successors[line.kind])
+    if line.values or others or not (below.is_prompt and has_words(below.text)):
+        return False
+    outline, alike = steps.outline, [x for x in steps.lines if x.words == below.words]
+    above = [kind for kind, after in steps.successors.items() if below.kind in after]
+    checked = outline.sources(name for fork in steps.forks(line) for name in tested(fork))
+    asks_again = outline.read_into(below.stack[0]) & checked
+    return above == [line.kind] and len(alike) == 1 and not asks_again
+
+
+def _table_below(steps: Steps, heading: OutputLine) -> OutputLine | None:
+    """A row of the table that a loop beside this line prints."""
+    rows = (steps.sightings[kind][0] for kind in steps.successors[heading.kind])
+    for row in (row for row in rows if row.values and steps.of_line(row).is_row):
+        loop = next((fork for fork in steps.forks(row) if isinstance(fork, ast.For)), None)
+        if loop and steps.outline.parents[loop] is _block(steps, heading)[0]:
+            return row
+    return None
+
+
 def _block(steps: Steps, line: OutputLine) -> tuple[ast.AST, bool]:
     statement = steps.outline.statements[line.stack[0]]
     outer = steps.outline.parents[statement]
@@ -165,20 +192,30 @@ def _chain(steps: Steps, node: ast.AST) -> list[ast.AST]:
 def _behaviour(steps: Steps, lines: Sequence[OutputLine], name: str) -> Behaviour:
     valued = [line for line in lines if steps.of_line(line).has_values]
     if not valued:
-        texts = list(dict.fromkeys(f'"{line.text.strip()}"' for line in lines))
+        # Of lines that come together, the first stands for all.
+        kinds = {line.kind for line in lines}
+        firsts = {x for kind, after in steps.successors.items() if kind not in kinds for x in after}
+        heads = [line for line in lines if line.kind in firsts] or lines
+        texts = list(dict.fromkeys(f'"{line.text.strip()}"' for line in heads))
         return Behaviour(name, f"Says {_either(texts, 'or')} when it should", _CHOICE)
     first = next((line for line in [*valued, *lines] if has_words("".join(line.words))), valued[0])
-    what = f'"{" ".join(for_students(steps, first).split())}"'
-    if not has_words("".join(first.words)):
-        label, *others = dict.fromkeys(value.hole.label for value in first.values)
-        sampled = [seen for seen in steps.sampled if seen.kind == first.kind]
-        texts = sorted(seen.text for seen in sampled or steps.sightings[first.kind])
-        what = f"the {label.replace('_', ' ').lower()}"
-        if others or steps.of_line(first).is_row or not first.values[0].hole.is_name:
-            what = f'lines such as "{texts[len(texts) // 2].strip()}"'
+    what = _title_of(steps, first)
     more = ", and the lines that go with it," * bool(lines[1:])
     is_table = steps.of_line(first).is_row and len(first.values) > 1
     return Behaviour(name, f"Gets {what}{more} right", _TABLE if is_table else _VALUE)
+
+
+def _title_of(steps: Steps, line: OutputLine) -> str:
+    """By the names of its values where those say something, or else by an example."""
+    names = {steps.name_of_value(value) for value in line.values}
+    if all(name != "value" and name[2:] for name in names):
+        if has_words("".join(line.words)):
+            return f'"{" ".join(for_students(steps, line).split())}"'
+        if len(names) == 1 and not steps.of_line(line).is_row:
+            return f"the {names.pop().replace('_', ' ').lower()}"
+    sampled = [seen for seen in steps.sampled if seen.kind == line.kind]
+    texts = sorted(seen.text for seen in sampled or steps.sightings[line.kind])
+    return f'lines such as "{texts[len(texts) // 2].strip()}"'
 
 
 def _either(texts: Sequence[str], joint: str) -> str:
@@ -198,9 +235,10 @@ def _name(steps: Steps, lines: Sequence[OutputLine], taken: set[str]) -> str:
     """From the line's label: the words before a value, a colon or the end of a sentence."""
     line = next((line for line in lines if line.values), lines[0])
     labels = re.split(r"[:.!?\n]", "\n".join(line.words).lower().replace("'", ""))
-    named = [_listed(steps, line), *(value.hole.label for value in line.values), "line"]
+    names = _listed(steps, line), *(value.hole.label for value in line.values)
+    named = next((name for name in names if name[2:]), "line")
     telling = ([w for w in _WORD.findall(label) if w not in _LITTLE_WORDS] for label in labels)
-    stem = "_".join(next(filter(None, telling), [next(filter(None, named)).lower()])[:2])[:40]
+    stem = "_".join(next(filter(None, telling), [named.lower()])[:2])[:40]
     name = next(name for name in _numbered(stem) if name not in taken)
     taken.add(name)
     return name

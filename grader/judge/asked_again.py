@@ -1,7 +1,7 @@
 """Where a question is asked again, it is likely that the lines above it are said again, or are not.
 
 A board or a menu that is shown once more after a refused reply tells nothing new, and neither does
-leaving out a menu that has just been shown. So neither is a sign that the program is somewhere else.
+leaving out a menu that has just been shown. So neither is a sign that the program is elsewhere.
 """
 
 from collections.abc import Sequence, Set
@@ -22,23 +22,26 @@ class AskedAgain:
 
     def repeats(self, text: str, owners: Set[Step]) -> bool:
         """Whether a line that is not due is just as it was when it last was."""
-        if any(owner.in_branch for owner in owners) or not self._still_due():
+        if any(x.in_branch and not x.is_question for x in owners) or not self._still_due():
+            return False
+        due = {*self._still_due(), *(seen.step for seen in self._seen if seen.due)}
+        if any(step in owners or step.rivals & owners for step in due):
             return False
         for turn in reversed(self._turns):
             if shown := [seen for seen in turn if seen.due and seen.step in owners]:
-                due = [*self._still_due(), *(seen.step for seen in self._seen if seen.due)]
-                return any(
-                    seen.kind in HOLDS and seen.actual == text for seen in shown
-                ) and owners.isdisjoint([*due, *(line.step for line in self._state.astray())])
+                is_same = any(seen.kind in HOLDS and seen.actual == text for seen in shown)
+                return is_same and owners.isdisjoint(line.step for line in self._state.astray())
         return False
 
     def may_leave_out(self, step: Step) -> bool:
         above = (seen.step for turn in self._turns[-1:] for seen in turn if seen.due)
-        return not (step.has_values or step.is_outcome) and step in above and bool(self._still_due())
+        return (
+            not (step.has_values or step.is_outcome) and step in above and bool(self._still_due())
+        )
 
     def _still_due(self) -> list[Step]:
         """The steps up to the prompt, if both the model and the program ask what they last did."""
-        text, steps = self._screen.text, []
+        text, steps = self._screen.text, list[Step]()
         prompt = self._turns[-1][-1] if self._turns else None
         if not (prompt and prompt.actual == text[self._screen.last_line :]):
             return []

@@ -176,6 +176,9 @@ class Edits:
         """A line that is no step's is extra. One that announces an outcome says something false."""
         screen, at = self.screen, reading.at
         text, onward = screen.line_at(at) or "", screen.next_line(at)
+        if text in screen.owed:
+            late = Observation(Kind.EXTRA, step, at, text)
+            return reading.then(late, bounds.KNOWN_WORDS, onward, reading.state)
         if reading.undue >= bounds.FLOOD:
             onward = max(onward, len(screen.text.rsplit("\n", bounds.WAYS)[0]) + 1)
         owners = screen.wording.owners(text) or self._as_a_further_row(reading, text)

@@ -15,6 +15,7 @@ from grader.judge.align import align
 from grader.judge.conversation import Ending, Exchange
 from grader.judge.due import Role, Variables
 from grader.judge.edits import Edits, Next, World
+from grader.judge.moved import between_turns
 from grader.judge.observations import CLEAN, FAULTS, HOLDS, Kind, Observation, Turn
 from grader.judge.plan import Run
 from grader.judge.screen import Screen
@@ -96,6 +97,7 @@ class Player:
         self._ending = Ending.WAITING
         self._off_course = self._senseless = 0
         self._out_of_turns = False
+        self._owed: set[str] = set()
         # While every turn has been exact, trouble with the dialogue is surely the spec's fault.
         self._is_exact = True
         self.worlds = [World(run.model.start(run.variables), habits=self._wording.habits)]
@@ -124,16 +126,17 @@ class Player:
 
     def played(self, exchanges: list[Exchange], crash: Crash | None, limit: Limit | None) -> Played:
         best = self.worlds[0]
-        for number, turn in enumerate(best.turns):
+        turns = best.turns if self._is_exact else between_turns(best.turns, self._wording)
+        for number, turn in enumerate(turns):
             for seen in turn:
                 seen.turn = number
-        observations = [seen for turn in best.turns for seen in turn]
+        observations = [seen for turn in turns for seen in turn]
         is_judged = not any(seen.kind is Kind.UNSURE for seen in observations[-1:])
         return Played(
             run=self._run,
             exchanges=exchanges,
             ending=self._ending,
-            turns=best.turns,
+            turns=turns,
             observations=observations,
             faults=[seen for seen in observations if seen.kind in FAULTS],
             endings=[world.state.variables for world in self.worlds if world.cost == best.cost],
@@ -154,7 +157,7 @@ class Player:
         )
         for world in self.worlds:
             world.state = world.state.facing(text, self._band)
-        edits = Edits(Screen(text, self._wording), ending, question)
+        edits = Edits(Screen(text, self._wording, self._owed), ending, question)
         if (choices := len(self.worlds[0].state.due())) > 1:
             del self.worlds[max(1, bounds.PAIRS_OF_CHOICES // choices) :]
         readings = align(self.worlds, edits, self._band)
@@ -197,7 +200,10 @@ class Player:
         if any(seen.kind is Kind.WRONG_TURN and seen.step.is_loop for seen in turn):
             astray = max(astray, bounds.OFF_COURSE // bounds.EXTRA_ROUNDS)
         self._off_course += max(kinds == [Kind.QUESTION], is_out_of_range, astray)
-        is_known = FAULTS.isdisjoint(kinds) or any(map(self._is_known, turn))
+        # A program that has printed nothing may be saving its lines for later.
+        if is_silent := not any(seen.actual for seen in turn):
+            self._owed.update(x.due.sketch().text for x in turn if x.due and x.kind is Kind.MISSING)
+        is_known = is_silent or FAULTS.isdisjoint(kinds) or any(map(self._is_known, turn))
         self._senseless = 0 if is_known else self._senseless + 1
 
     def _is_known(self, seen: Observation) -> bool:

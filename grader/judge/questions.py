@@ -12,15 +12,14 @@ from msgspec.structs import replace
 
 from grader.judge.bounds import CONFIRMATIONS, TRIALS
 from grader.judge.conversation import Ending
-from grader.judge.due import Role
+from grader.judge.due import Role, Step
 from grader.judge.observations import HOLDS, Kind, Observation
 from grader.judge.plan import Run
 from grader.judge.player import Played, last_line
 from grader.judge.wording.frames import shape
+from grader.text import choices_in
 
 Play = Callable[[Run, Mapping[str, str]], Played]
-
-_OFFERED = re.compile(r"\w+(?= ?/ ?\w)|(?<=\w/)\w+|(?<= / )\w+|\d+")
 
 
 class QuestionFinder:
@@ -28,7 +27,9 @@ class QuestionFinder:
 
     def __init__(self, play: Play) -> None:
         self._play = play
-        self._tried: set[str] = set()
+        self._due: set[str] = set()
+        # Each prompt, with a step at which a run lost its way after it.
+        self._tried: set[tuple[str, Step]] = set()
         self._trials = 0
         self.questions: dict[str, str] = {}
 
@@ -36,12 +37,13 @@ class QuestionFinder:
         game = self._play(run, self.questions)
         if not game.faults:
             # These prompts are the dialogue's, as it went on well after them.
-            self._tried.update(
+            self._due.update(
                 _key(game, turn[-1].turn) for turn in game.turns if turn[-1].kind is Kind.REWORDED
             )
         for turn in reversed(list(self._unknown_prompts(game))):
-            if (key := _key(game, turn)) not in self._tried:
-                self._tried.add(key)
+            trial = _key(game, turn), _harmful(game)[0].step
+            if trial[0] not in self._due and trial not in self._tried:
+                self._tried.add(trial)
                 if found := self._answer(game, turn, self.questions, _progress(game)):
                     self.questions = found
                     return self.play(run)
@@ -86,7 +88,11 @@ class QuestionFinder:
         has_bare_prompt = any(
             step.role is Role.ASK and step.words[0] == ("",) for step in game.run.model.steps
         )
-        for turn, exchange in enumerate(game.exchanges[: lost_at + 1]):
+        # A right value shows that the replies before it went where they should.
+        first_fault = game.faults[0].turn
+        shown = (x for x in game.observations if x.kind in HOLDS and x.turn < first_fault)
+        start = max((x.turn for x in shown if x.step.has_values and not x.step.asks), default=0)
+        for turn, exchange in enumerate(game.exchanges[start : lost_at + 1], start):
             prompt, seen = last_line(exchange.printed), game.turns[turn]
             # A step's line with the cursor below it is what a prompt with no text looks like.
             owners = game.wording.owners(prompt, by_handout=True)
@@ -108,7 +114,8 @@ class QuestionFinder:
 
 def _replies_to_try(game: Played, turn: int) -> list[str]:
     """Those that may lead on, or at the end of the dialogue those that may lead out."""
-    offered = _OFFERED.findall(last_line(game.exchanges[turn].printed))
+    prompt = last_line(game.exchanges[turn].printed)
+    offered = choices_in(prompt) or re.findall(r"\d+", prompt)
     if game.turns[turn][-1].kind is Kind.NOT_ENDED:
         return [*offered[-1:], "n", "no", ""]
     return ["", *(offered[:1] or ["1"]), "y"]
@@ -119,6 +126,10 @@ def _key(game: Played, turn: int) -> str:
 
 
 def _lost_at(game: Played) -> int:
+    return next((fault.turn for fault in _harmful(game)), len(game.turns))
+
+
+def _harmful(game: Played) -> list[Observation]:
     """A wrong value, or a missing greeting, leaves a run on its way."""
 
     def is_harmless(fault: Observation) -> bool:
@@ -127,7 +138,7 @@ def _lost_at(game: Played) -> int:
         is_value = fault.kind in (Kind.WRONG_VALUE, Kind.UNMET)
         return is_value or (fault.kind is Kind.MISSING and is_plain)
 
-    return next((fault.turn for fault in game.faults if not is_harmless(fault)), len(game.turns))
+    return [fault for fault in game.faults if not is_harmless(fault)]
 
 
 def _progress(game: Played) -> tuple[int, bool, int]:

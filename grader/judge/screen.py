@@ -5,7 +5,7 @@ several, where it splits one. A prompt is all that is left when the program wait
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from itertools import accumulate, groupby, islice
 from typing import NamedTuple
 
@@ -30,9 +30,10 @@ class Taken(NamedTuple):
 
 
 class Screen:
-    """A place in it is the offset of a character."""
+    """A place in it is the offset of a character. `owed` lines were due in earlier turns."""
 
-    def __init__(self, text: str, wording: Wording) -> None:
+    def __init__(self, text: str, wording: Wording, owed: Set[str] = frozenset()) -> None:
+        self.owed = owed
         self.text = text
         self.wording = wording
         self._readings = 0
@@ -41,6 +42,7 @@ class Screen:
         self.last_line = text.rfind("\n") + 1
         # Where no table is due, a turn cannot have more lines than the model has.
         is_noisy = wording.most_due is not None and text.count("\n") > wording.most_due + 2
+        is_noisy = is_noisy and owed.isdisjoint(text.split("\n"))
         self._noise = self._find_noise(wording.most_due or 0) if is_noisy else {}
 
     def line_end(self, at: int) -> int:

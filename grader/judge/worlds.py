@@ -4,7 +4,6 @@ Each hidden choice of the program's, and each doubt about its output, makes anot
 from which the same lines are due are merged.
 """
 
-from collections import Counter
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -13,6 +12,7 @@ from grader.judge import bounds
 from grader.judge.align import surcharge
 from grader.judge.due import Due, Role
 from grader.judge.edits import Next, Reading, World, habit
+from grader.judge.moved import within_turn
 from grader.judge.observations import CLEAN, FAULTS, HOLDS, Kind, Observation, Turn
 from grader.judge.screen import Screen
 from grader.judge.written import WrittenFiles
@@ -22,7 +22,7 @@ def grown(reading: Reading, screen: Screen, written: WrittenFiles) -> World:
     world, turn, cost, habits = reading.world, reading.seen, reading.cost, reading.world.habits
     if any(seen.kind not in CLEAN or seen.file for seen in turn):
         turn = written.checked(
-            _with_early_end(_with_repeats(_with_moves(turn, screen), screen), screen),
+            _with_early_end(_with_repeats(within_turn(turn, screen), screen), screen),
             len(world.turns),
         )
         wrong_files = sum(bool(seen.file and seen.message) for seen in turn)
@@ -67,29 +67,6 @@ def prompt_of(world: World) -> Due:
     due = world.turns[-1][-1].due
     assert due
     return due
-
-
-def _with_moves(turn: Turn, screen: Screen) -> Turn:
-    """A line that is missing in one place and extra in another has moved. Rows may not move."""
-    lines = list(turn)
-    extras = [seen for seen in turn if seen.kind in (Kind.EXTRA, Kind.STRAY)]
-    times_due = Counter(seen.step for seen in turn if seen.due)
-    for seen in turn:
-        is_plain = seen.step.role is Role.SAY and not seen.step.is_read
-        # Another line of the program's own may have been taken for it, with a wrong value.
-        is_taken = seen.kind is Kind.WRONG_VALUE and not screen.wording.owners(seen.actual or "")
-        is_absent = seen.kind is Kind.MISSING or is_taken
-        if is_absent and seen.due and is_plain and times_due[seen.step] == 1:
-            for extra in extras:
-                ways = screen.read(seen.due, extra.offset, screen.line_end(extra.offset))
-                if any(way.seen.kind in HOLDS and way.is_recognised for way in ways):
-                    moved = replace(seen, kind=Kind.MOVED, offset=extra.offset, actual=extra.actual)
-                    lines[lines.index(seen)] = moved
-                    other = replace(extra, offset=seen.offset, actual=seen.actual, kind=Kind.EXTRA)
-                    lines[lines.index(extra) : lines.index(extra) + 1] = [other] * is_taken
-                    extras.remove(extra)
-                    break
-    return tuple(lines)
 
 
 def _with_repeats(turn: Turn, screen: Screen) -> Turn:

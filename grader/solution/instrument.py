@@ -81,12 +81,14 @@ class _Rewriter(ast.NodeTransformer):
 
     visit_While = visit_If
 
-    def visit_For(self, node: ast.For) -> ast.AST:
+    def visit_For(self, node: ast.For) -> Any:
         is_judged = self._outline.is_judged(self._original(node))
         self.generic_visit(node)
         if is_judged or self._is_watched:
             node.iter = self._report("items", node, node.iter, is_judged=is_judged)
-        return node
+        divisors = self._outline.steady_divisors(self._original(node)) if self._is_watched else ()
+        lazy = (ast.parse(f"lambda: {ast.unparse(x)}", mode="eval").body for x in divisors)
+        return [*(ast.Expr(self._report("divisor", node, each)) for each in lazy), node]
 
     def visit_ExceptHandler(self, node: ast.ExceptHandler) -> ast.AST:
         self.generic_visit(node)
@@ -232,6 +234,8 @@ class _Rewriter(ast.NodeTransformer):
             is_name=isinstance(node, ast.Name | ast.Attribute),
             is_worked_out=any(isinstance(part, ast.BinOp) for part in ast.walk(node)),
             is_drawn=bool(names_in(node) & (DRAWS | self._outline.drawn)),
+            is_rounded=name_of(node) == "round"
+            or "round" in self._outline.uses.get(name_of(node), ()),
         )
 
     def _report(self, report: str, node: ast.AST, *operands: ast.expr, **site: Any) -> ast.Call:

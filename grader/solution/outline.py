@@ -28,6 +28,7 @@ from grader.solution.syntax import (
     parsed,
     returns_a_value,
     stores,
+    tested,
 )
 from grader.solution.undecided import Place
 
@@ -94,6 +95,17 @@ class Outline:
         return isinstance(node, ast.If) and any(
             names_in(self._left_by(jump)) & self.on_screen for jump in jumps
         )
+
+    def steady_divisors(self, loop: ast.For) -> Iterator[ast.expr]:
+        """Those that the loop neither sets nor tests, so that dividing could come before it."""
+        parts = list(ast.walk(loop))
+        tests = (tested(part) for part in parts if isinstance(part, ast.If | ast.IfExp))
+        unsteady = self.assigned([loop]).union(*tests)
+        for part in parts:
+            if isinstance(part, ast.BinOp) and isinstance(part.op, ast.Div | ast.FloorDiv):
+                calls = {name_of(x) for x in ast.walk(part.right) if isinstance(x, ast.Call)}
+                if calls <= {"len"} and not names_in(part.right) & unsteady:
+                    yield part.right
 
     def forks(self, node: ast.AST) -> Iterator[ast.AST]:
         """The tests, loops and handlers that decide whether a statement is reached."""

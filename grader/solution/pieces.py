@@ -29,6 +29,7 @@ class Gap(NamedTuple):
     is_worked_out: bool = False
     # It makes a draw, or is worked out from one.
     is_drawn: bool = False
+    is_rounded: bool = False
 
 
 class Filled(NamedTuple):

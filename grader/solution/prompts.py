@@ -17,9 +17,8 @@ from grader.solution.trace import OutputLine
 from grader.solution.variation import NUMBER
 from grader.solution.watched import Comparison, Watched, is_number, members
 from grader.spec.language.functions import END_OF_INPUT
+from grader.text import choices_in
 
-# As in "(y/n)", or "type 'done' to stop".
-_OFFERED = re.compile(r"\b\w+(?= ?/ ?\w)|(?<=\w/)\w+|(?<= / )\w+|(?<=['\"])\w+(?=['\"])")
 _ORDERS = ast.Lt | ast.LtE | ast.Gt | ast.GtE
 
 
@@ -97,7 +96,7 @@ class Question:
         return number > 0 or _sign(number) in signs or min(bounds, default=1) <= 0
 
     def offered(self) -> list[ReplyKind]:
-        return [ReplyKind("text", word) for word in _OFFERED.findall("".join(self.line.words))]
+        return [ReplyKind("text", word) for word in choices_in("".join(self.line.words))]
 
     def junk(self) -> list[ReplyKind]:
         """Wrong replies, of the same kind as right ones unless the solution parses a number."""

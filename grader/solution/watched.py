@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable, Hashable, Iterable, Mapping
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from itertools import islice, pairwise
@@ -115,6 +116,12 @@ class Watched(Execution):
                 Comparison((site, side), (as_it_is(left), as_it_is(value)), self.asked)
             )
         return value
+
+    def divisor(self, site: int, value: Callable[[], object]) -> None:
+        """The solution may never come to divide by this zero, where a right program would."""
+        with suppress(AttributeError, LookupError, NameError, TypeError, ZeroDivisionError):
+            if value() == 0:
+                self._note_toss_up()
 
     def parsed(self, site: int, value: Any) -> Any:
         if isinstance(value, str):

@@ -181,13 +181,13 @@ def _is_one_plain_fault(result: Result) -> bool:
 
 
 def _loses_all(due: set[str], may_hide: bool, result: Result) -> str:
-    """A rule of `due` may be kept if the result excuses it, or if a change to the logic
-    `may_hide` its fault.
+    """A rule of `due` may be kept only if a change to the logic `may_hide` its fault.
+
+    Nothing follows from a value that is only shown wrongly, so that is no ground to let a rule off.
     """
-    let_off = {rule.id for rule in result.rules if may_hide or rule.excused_by}
     # With every line wrong, a program is not seen to keep any rule.
     lost = result.lost() if result.score else result.failed()
-    is_fair = due - let_off <= result.lost() and lost <= due and lost
+    is_fair = (may_hide or due <= result.lost()) and lost <= due and lost
     return "" if is_fair else f"should lose {', '.join(sorted(due))}, as its changes do apart"
 
 

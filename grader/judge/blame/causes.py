@@ -95,7 +95,17 @@ class Causes:
         )
         if (cause.kind, fault.kind, cause.turn) == (Kind.STRAY, Kind.WRONG_TURN, fault.turn):
             return True
-        return fault.kind in LAST_FAULTS or is_unread or (is_silent and bool(cause.step.rivals))
+        is_unasked = (fault.kind, fault.step.role, fault.turn) == (
+            Kind.MISSING,
+            Role.ASK,
+            cause.turn,
+        )
+        return (
+            fault.kind in LAST_FAULTS
+            or is_unread
+            or is_unasked
+            or (is_silent and bool(cause.step.rivals))
+        )
 
     def _spoilt(self, fault: Observation) -> frozenset[str]:
         if fault.kind is Kind.WRONG_VALUE and shows_a_value(fault):

@@ -332,16 +332,22 @@ def _ways_to_show(value: Filled, text: str) -> list[str]:
     ways = [value.shown, *rounds_either_way(value.raw, value.show)]
     if numbers_in(value.shown) == ["0"]:
         ways.append(value.show(0.0))
-    if value.shown.strip() == repr(value.raw):
-        printed = (float(number.replace("\u2212", "-")) for number in NUMBER.findall(text))
-        near = [x for x in printed if isclose(x, value.raw, rel_tol=NOISE, abs_tol=NOISE)]
-        ways = [*map(value.show, near), *ways]
-    return list(dict.fromkeys(ways))
+    return list(dict.fromkeys(ways if value.hole.is_rounded else [*_noisy(value, text), *ways]))
+
+
+def _noisy(value: Filled, text: str) -> list[str]:
+    """A float that is shown whole, with the last digits that the text has."""
+    if not (isinstance(value.raw, float) and value.shown.strip() == repr(value.raw)):
+        return []
+    printed = (float(number.replace("\u2212", "-")) for number in NUMBER.findall(text))
+    return [value.show(x) for x in printed if isclose(x, value.raw, rel_tol=NOISE, abs_tol=NOISE)]
 
 
 def _as_worded(value: Filled, text: str, literals: set[str]) -> str:
-    """A phrase of the solution's may have other punctuation, and a dict another order of keys."""
+    """Slips: a phrase with other punctuation, a dict in another order, an amount left unrounded."""
     shown = value.shown
+    if value.hole.is_rounded and (noisy := _noisy(value, text)):
+        return noisy[0]
     if shown in literals and shown not in text and (found := phrase_in(shown, text)):
         is_sole = not any(phrase_in(other, text) for other in literals - {shown})
         return found[0] if is_sole else shown

@@ -16,7 +16,8 @@ from functools import cached_property
 from itertools import chain, compress, pairwise, takewhile
 
 from grader.errors import SpecError
-from grader.judge.due import Role, Step
+from grader.judge.bounds import WAYS
+from grader.judge.due import Role, Step, Words
 from grader.judge.models.recorded import escaped
 from grader.judge.wording.frames import has_words
 from grader.solution.pieces import Filled
@@ -248,7 +249,7 @@ class Steps:
             number=line.stack[0][1] * _STEPS_OF_A_LINE + words,
             role=Role.ASK if line.is_prompt else Role.SAY,
             rule="",
-            words=(line.words,),
+            words=(line.words, *self._named_words(line)),
             has_values=len(line.values) > len(self.plurals(line)),
             in_loop=bool(loops),
             in_branch=bool(tests),
@@ -295,6 +296,15 @@ class Steps:
             step.settles |= outline.assigned([own], in_calls=False) - names_in(own.value)
         step.rule = step.stop_rule = self._rule(line, step)
         return step
+
+    def _named_words(self, line: OutputLine) -> list[Words]:
+        """A line such as `3 quarters` has no words but those that it picks for its number."""
+        found: dict[Words, None] = {}
+        for seen in self.sightings[line.kind] if not has_words("".join(line.words)) else ():
+            texts = [x.shown if x.shown in self.literals else "\n" for x in seen.values]
+            if len(words := tuple(interleaved(line.words, texts).split("\n"))) > 1:
+                found[words] = None
+        return [words for words in found if has_words("".join(words))][:WAYS]
 
     def is_chosen(self, line: OutputLine) -> bool:
         """Whether it is one of several texts that a statement picks from, with no branch."""
@@ -367,7 +377,12 @@ class Steps:
         is_game = isinstance(node, ast.While) or (isinstance(node, ast.For) and node.orelse)
         way = not is_game or outline.only_asks_again(node)
         # What follows a branch that jumps away is its `else`.
-        others = [self.of_line(line) for line in self.lines if self.forks(line)[:1] == [node]]
+        beside = (
+            x
+            for x in self.lines
+            if outline.parents[outline.statements[x.stack[0]]] is outline.parents[node]
+        )
+        others = [self.of_line(line) for line in beside if node in self.forks(line)]
         verdicts = [x for x in others if not x.has_values and x.rule not in (WORDING, self.ending)]
         if isinstance(node, ast.If) and not inside:
             is_plain_else = node.orelse and not isinstance(node.orelse[0], ast.If)
@@ -383,8 +398,14 @@ class Steps:
         )
         is_jump = all(isinstance(statement, Jump) for statement in node.body)
         is_flow = is_jump and not verdicts and tested(node) & outline.variables <= replies
+        # A function that is asked whether to go on may itself say why not.
+        called = [
+            own.body for own in outline.functions if own.name in tested(node) - outline.asking
+        ]
+        said = (self.of_line(x) for x in self.lines for body in called if self._is_in(x, body))
+        reasons = (x.rule for x in said if x.is_outcome and x.rule != WORDING)
         rule = self._marked(outline.places[node]) or next(
-            (rule for rule in likely if not is_flow), self.ending
+            chain(reasons, (rule for rule in likely if not is_flow)), self.ending
         )
         number = outline.places[node][1] * _STEPS_OF_A_LINE
         step = Step(number=number, role=Role.TEST, rule=rule, stop_rule=rule)
