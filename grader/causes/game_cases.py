@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
+from collections.abc import Hashable, Iterable, Sequence, Set
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -14,7 +14,7 @@ from grader.judge.bounds import WORK_FOR_A_PROGRAM
 from grader.judge.conversation import Ending
 from grader.judge.due import Step
 from grader.judge.observations import FAULTS, SLIPS, Kind, Observation
-from grader.judge.player import Played, Player
+from grader.judge.player import Played, Player, Questions
 from grader.judge.written import WrittenFiles
 from grader.readable import readable
 from grader.spec.language.functions import END_OF_INPUT
@@ -51,7 +51,7 @@ class Judging(NamedTuple):
     """What all the cases of one program share."""
 
     command: tuple[str, ...]
-    questions: Mapping[str, str]
+    questions: Questions
     # Its usual slips of wording count for nothing, or no program with one could be mended.
     slips: Set[tuple[Step, Kind]]
     rerunner: Rerunner

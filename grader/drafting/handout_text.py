@@ -81,7 +81,7 @@ def _printed(steps: Steps, survey: Survey) -> Iterator[str]:
         for line in steps.lines
         if line.text
     }
-    yield f"A word in CAPITALS stands for a value, and `{VISIBLE_SPACE}` for a space."
+    yield f"A word in CAPITALS or `...` stands for a value, and `{VISIBLE_SPACE}` for a space."
     yield "\n".join(
         ["| Line | For example |", "|---|---|", *(f"| {a} | {b} |" for a, b in rows.items())]
     )

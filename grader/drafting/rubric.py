@@ -14,7 +14,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from grader.judge.models.solution_steps import Steps, for_students, label_of
+from grader.judge.models.solution_steps import Steps, for_students, label_of, says_something
 from grader.judge.wording.frames import has_words
 from grader.solution.syntax import name_of, names_in, tested
 from grader.solution.trace import OutputLine
@@ -206,13 +206,12 @@ def _behaviour(steps: Steps, lines: Sequence[OutputLine], name: str) -> Behaviou
 
 
 def _title_of(steps: Steps, line: OutputLine) -> str:
-    """By the names of its values where those say something, or else by an example."""
-    names = {steps.name_of_value(value) for value in line.values}
-    if all(name != "value" and name[2:] for name in names):
-        if has_words("".join(line.words)):
-            return f'"{" ".join(for_students(steps, line).split())}"'
-        if len(names) == 1 and not steps.of_line(line).is_row:
-            return f"the {names.pop().replace('_', ' ').lower()}"
+    """By its words, or else by the name of its value, or else by an example."""
+    if has_words("".join(line.words)):
+        return f'"{" ".join(for_students(steps, line).split())}"'
+    name, *others = {steps.name_of_value(value) for value in line.values}
+    if says_something(name) and not (others or steps.of_line(line).is_row):
+        return f"the {name.replace('_', ' ').lower()}"
     sampled = [seen for seen in steps.sampled if seen.kind == line.kind]
     texts = sorted(seen.text for seen in sampled or steps.sightings[line.kind])
     return f'lines such as "{texts[len(texts) // 2].strip()}"'
@@ -236,7 +235,7 @@ def _name(steps: Steps, lines: Sequence[OutputLine], taken: set[str]) -> str:
     line = next((line for line in lines if line.values), lines[0])
     labels = re.split(r"[:.!?\n]", "\n".join(line.words).lower().replace("'", ""))
     names = _listed(steps, line), *(value.hole.label for value in line.values)
-    named = next((name for name in names if name[2:]), "line")
+    named = next((name for name in names if says_something(name)), "line")
     telling = ([w for w in _WORD.findall(label) if w not in _LITTLE_WORDS] for label in labels)
     stem = "_".join(next(filter(None, telling), [named.lower()])[:2])[:40]
     name = next(name for name in _numbered(stem) if name not in taken)

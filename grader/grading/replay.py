@@ -12,7 +12,6 @@ from grader.grading.own_data import own_data
 from grader.grading.run_keys import run_with_key
 from grader.grading.score import score
 from grader.judge.plan import OWN, Plan
-from grader.judge.verdict import read_again
 from grader.process.interface import BuildError, OpenRunner
 from grader.results import Fault, ScreenLine
 from grader.spec.model import Spec
@@ -46,7 +45,7 @@ def replay(
             games = list(
                 player.play_all([run, *(other for other in plan.runs() if other.name != name)])
             )
-            games = read_again(games, player.questions)
+            games = player.revised(games)
             tracer = tracer_for(part, player, found.files)
             outcome = check_dialogue(part, source, games, games[0], tracer)
             if tracer:

@@ -14,7 +14,6 @@ from grader.judge.blame.attempt import only_recites
 from grader.judge.bounds import RUNS_OF_A_RECITER
 from grader.judge.observations import FAULTS, SLIPS
 from grader.judge.plan import Plan
-from grader.judge.verdict import read_again
 from grader.process.interface import OpenRunner
 from grader.results import Fault
 from grader.spec.model import Spec
@@ -34,11 +33,11 @@ def check_runs(
         for game in player.play_all(runs):
             games.append(game)
             if until_fault and any(seen.kind in FAULTS | SLIPS for seen in game.observations):
-                return check_dialogue(spec, source, read_again(games, player.questions))
+                return check_dialogue(spec, source, player.revised(games))
             if len(games) == max(RUNS_OF_A_RECITER, len(spec.scenarios)) and only_recites(games):
                 break
         skipped = len(runs) - len(games)
-        games = read_again(games, player.questions)
+        games = player.revised(games)
         variety = check_variety(plan, player, games)
         if spec.solution:
             # Imported here, so that checking a dialogue starts quickly.
@@ -48,7 +47,7 @@ def check_runs(
         if not any(finding.fault for finding in variety):
             play_on(plan, player, games)
         if len(games) + skipped > len(runs):
-            games = read_again(games, player.questions)
+            games = player.revised(games)
         tracer = None if until_fault else tracer_for(spec, player, found.files)
         outcome = check_dialogue(spec, source, games, tracer=tracer)
         if causes and tracer and (outcome.failed() or any(finding.fault for finding in variety)):

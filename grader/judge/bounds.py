@@ -79,8 +79,9 @@ OFF_COURSE = 16
 SENSELESS_TURNS = 3
 # Each time round a loop may be a whole game, so it ends sooner if a loop is what goes wrong.
 EXTRA_ROUNDS = 2
-# Runs played again to find out whether a prompt is the program's own question.
-TRIALS = 24
+# Runs played again to find out whether a prompt is the program's own question. A run that has
+# had its share tries no further prompt: it may have lost its way for another reason.
+TRIALS, TRIALS_OF_A_RUN = 36, 8
 # Further runs that must agree before such a question is believed.
 CONFIRMATIONS = 3
 # A program that prints the same in so many unlike runs, and is wrong, will do so in the rest.

@@ -120,7 +120,8 @@ class Edits:
             asked = Observation(
                 Kind.QUESTION, dues[0].step, self.question, screen.text[self.question :]
             )
-            yield reading.then(asked, bounds.EXTRA_LINE * (at < self._end), at, Next.ANSWER)
+            lines = (at < self._end) + _unexplained(reading) * dues[0].step.is_outcome
+            yield reading.then(asked, bounds.EXTRA_LINE * lines, at, Next.ANSWER)
         elif at < screen.last_line and not screen.is_mid_line(at):
             yield self.extra(reading, dues[0].step)
 

@@ -4,6 +4,7 @@ A run ends with the dialogue, or when there is no more use in following the prog
 """
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -62,6 +63,20 @@ class Played(Struct, kw_only=True, eq=False):
         return any(seen.step.role is Role.END and seen.due for seen in self.observations[-1:])
 
 
+class Question(NamedTuple):
+    """A prompt of the program's own. Where the dialogue is over, it may need another reply."""
+
+    shape: str
+    is_closing: bool
+
+    @classmethod
+    def ending(cls, printed: str, turn: Turn) -> "Question":
+        return cls(shape(last_line(printed)), turn[-1].step.role is Role.END)
+
+
+Questions = Mapping[Question, str]
+
+
 def last_line(printed: str) -> str:
     """The last that is not blank: a prompt may end in a newline."""
     return printed.rstrip().rpartition("\n")[2]
@@ -70,7 +85,7 @@ def last_line(printed: str) -> str:
 class Player:
     """Its `respond` is the grader's side of a conversation.
 
-    `questions` has the reply to each prompt of the program's own, by its shape. `replies`, if
+    `questions` has the reply to each prompt of the program's own. `replies`, if
     given, are typed in place of the run's moves, and play ends with them. `work` is what the
     program's other runs have taken.
     """
@@ -79,7 +94,7 @@ class Player:
         self,
         run: Run,
         wording: Wording | None = None,
-        questions: Mapping[str, str] | None = None,
+        questions: Questions | None = None,
         replies: Sequence[str] | None = None,
         written: WrittenFiles | None = None,
         work: int = 0,
@@ -90,6 +105,8 @@ class Player:
         self._band = bounds.BAND if work < bounds.WORK_FOR_A_PROGRAM else 1
         self._wording = wording or Wording(run.model.steps)
         self._questions = questions or {}
+        # Until the reply for one place is known, that for the other is tried.
+        self._by_shape = {own.shape: reply for own, reply in self._questions.items()}
         self._replies = replies
         self.written = written or WrittenFiles()
         self._mover = run.mover()
@@ -118,7 +135,8 @@ class Player:
         if self._replies is not None and turn >= len(self._replies):
             return None
         if self._next is Next.ANSWER:
-            return self._questions[shape(last_line(text))]
+            asked = Question.ending(text, self.worlds[0].turns[-1])
+            return self._questions.get(asked, self._by_shape[asked.shape])
         typed = self._choose() if self._replies is None else self._replies[turn]
         for world in self.worlds if typed is not None else ():
             world.state = prompt_of(world).after(typed)
@@ -151,7 +169,7 @@ class Player:
     def _hear(self, text: str, ending: Ending) -> None:
         if ending is not Ending.WAITING and text and not text.endswith("\n"):
             text += "\n"  # A last line that lacks only its newline looks the same.
-        has_question = self._questions and shape(last_line(text)) in self._questions
+        has_question = self._questions and shape(last_line(text)) in self._by_shape
         question = (
             text.rstrip().rfind("\n") + 1 if has_question and ending is Ending.WAITING else None
         )

@@ -6,20 +6,20 @@ with that prompt answered apart, and this reading is kept if the dialogue gets f
 """
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
-from grader.judge.bounds import CONFIRMATIONS, TRIALS
+from grader.judge.bounds import CONFIRMATIONS, TRIALS, TRIALS_OF_A_RUN
 from grader.judge.conversation import Ending
 from grader.judge.due import Role, Step
 from grader.judge.observations import HOLDS, Kind, Observation
 from grader.judge.plan import Run
-from grader.judge.player import Played, last_line
+from grader.judge.player import Played, Question, Questions, last_line
 from grader.judge.wording.frames import shape
 from grader.text import choices_in
 
-Play = Callable[[Run, Mapping[str, str]], Played]
+Play = Callable[[Run, Questions], Played]
 
 
 class QuestionFinder:
@@ -27,37 +27,45 @@ class QuestionFinder:
 
     def __init__(self, play: Play) -> None:
         self._play = play
-        self._due: set[str] = set()
+        self._due: set[Question] = set()
         # Each prompt, with a step at which a run lost its way after it.
-        self._tried: set[tuple[str, Step]] = set()
+        self._tried: set[tuple[Question, Step]] = set()
         self._trials = 0
-        self.questions: dict[str, str] = {}
+        self.questions: Questions = {}
 
     def play(self, run: Run) -> Played:
         game = self._play(run, self.questions)
         if not game.faults:
-            # These prompts are the dialogue's, as it went on well after them.
-            self._due.update(
-                _key(game, turn[-1].turn) for turn in game.turns if turn[-1].kind is Kind.REWORDED
-            )
+            # These prompts are the dialogue's, as it went on well. Any reply may end a program.
+            asked = (turn[-1] for turn in game.turns[:-2])
+            self._due.update(_key(game, x.turn) for x in asked if x.kind is Kind.REWORDED)
+        last_trial = min(self._trials + TRIALS_OF_A_RUN, TRIALS)
         for turn in reversed(list(self._unknown_prompts(game))):
             trial = _key(game, turn), _harmful(game)[0].step
-            if trial[0] not in self._due and trial not in self._tried:
+            if not (trial[0] in self._due or trial in self._tried or self._trials >= last_trial):
                 self._tried.add(trial)
                 if found := self._answer(game, turn, self.questions, _progress(game)):
                     self.questions = found
                     return self.play(run)
         return game
 
+    def is_outdated(self, game: Played) -> bool:
+        """Whether it met a question before that was found, and so gave it another reply."""
+        turns = range(len(game.turns) if self.questions else 0)
+        asked = (turn for turn in turns if _key(game, turn) in self.questions)
+        return any(self.questions[_key(game, n)] != game.exchanges[n].typed for n in asked)
+
     def _answer(
-        self, game: Played, turn: int, known: dict[str, str], to_beat: tuple[int, bool, int]
-    ) -> dict[str, str] | None:
+        self, game: Played, turn: int, known: Questions, to_beat: tuple[int, bool, int]
+    ) -> Questions | None:
         """The questions with which the run gets further: this one, and any straight after it."""
         for reply in dict.fromkeys(_replies_to_try(game, turn)):
             if self._trials >= TRIALS:
                 break
             self._trials += 1
-            trial = self._play(game.run, questions := {**known, _key(game, turn): reply})
+            trial = self._play(game.run, {**known, _key(game, turn): reply})
+            # Only now that it is read as a question is it known whether the dialogue is over.
+            questions = {**known, _key(trial if trial.turns[turn:] else game, turn): reply}
             if self._gets_further(trial, turn, to_beat) and self._is_borne_out(game.run, questions):
                 return questions
             is_new = (
@@ -72,7 +80,7 @@ class QuestionFinder:
         goes_on = any(seen.step.role in (Role.ASK, Role.END) for seen in later)
         return goes_on and _progress(trial) > to_beat
 
-    def _is_borne_out(self, run: Run, questions: dict[str, str]) -> bool:
+    def _is_borne_out(self, run: Run, questions: Questions) -> bool:
         """One run may get further by luck. With other draws and replies, none may fare worse."""
         others = [replace(run, seed=run.seed + number) for number in range(1, CONFIRMATIONS + 1)]
         return all(
@@ -106,9 +114,9 @@ class QuestionFinder:
             )
             has_waited = exchange.typed is not None or game.ending is Ending.WAITING
             # After the last step a program may wait to be closed, but it may not carry on.
-            asked = (_key(game, earlier) for earlier in range(turn))
+            asked = (_key(game, n).shape for n in range(turn) if game.turns[n][-1].due)
             carries_on = seen[-1].kind is Kind.NOT_ENDED and shape(prompt) in asked
-            if has_waited and not (is_known or carries_on or shape(prompt) in self.questions):
+            if has_waited and not (is_known or carries_on or _key(game, turn) in self.questions):
                 yield turn
 
 
@@ -116,13 +124,13 @@ def _replies_to_try(game: Played, turn: int) -> list[str]:
     """Those that may lead on, or at the end of the dialogue those that may lead out."""
     prompt = last_line(game.exchanges[turn].printed)
     offered = choices_in(prompt) or re.findall(r"\d+", prompt)
-    if game.turns[turn][-1].kind is Kind.NOT_ENDED:
+    if _key(game, turn).is_closing:
         return [*offered[-1:], "n", "no", ""]
     return ["", *(offered[:1] or ["1"]), "y"]
 
 
-def _key(game: Played, turn: int) -> str:
-    return shape(last_line(game.exchanges[turn].printed))
+def _key(game: Played, turn: int) -> Question:
+    return Question.ending(game.exchanges[turn].printed, game.turns[turn])
 
 
 def _lost_at(game: Played) -> int:

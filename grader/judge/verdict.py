@@ -13,7 +13,7 @@ from grader.judge.blame.slips import charge_slips
 from grader.judge.bounds import WORK_FOR_A_PROGRAM
 from grader.judge.conversation import Conversation, Ending
 from grader.judge.observations import CLEAN, Kind
-from grader.judge.player import Played, Player
+from grader.judge.player import Played, Player, Questions
 from grader.judge.wording.learning import learn
 from grader.judge.wording.wording import Wording
 from grader.python_source import is_python
@@ -40,7 +40,7 @@ def wording_of(games: list[Played]) -> Wording | None:
     return learn(games[0].run.model.steps, [game.turns for game in games])
 
 
-def read_again(games: list[Played], questions: Mapping[str, str]) -> list[Played]:
+def read_again(games: list[Played], questions: Questions) -> list[Played]:
     """What is learnt from the first reading may put a line with another step, so there are two."""
     work = sum(game.work for game in games)
     for _ in range(2):
@@ -76,7 +76,7 @@ def _reads_the_same(game: Played, wording: Wording) -> bool:
     return True
 
 
-def _reread(game: Played, wording: Wording, questions: Mapping[str, str], work: int) -> Played:
+def _reread(game: Played, wording: Wording, questions: Questions, work: int) -> Played:
     replies = [exchange.typed for exchange in game.heard if exchange.typed is not None]
     player = Player(game.run, wording, questions, replies, game.written, work)
     turns = (

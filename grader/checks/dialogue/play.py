@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import closing, contextmanager
 
 from msgspec.structs import replace
@@ -11,9 +11,9 @@ from grader.crash import Crash, split_crash
 from grader.judge.conversation import Conversation, Ending, Exchange, Respond
 from grader.judge.due import Role
 from grader.judge.plan import Run
-from grader.judge.player import Played, Player
+from grader.judge.player import Played, Player, Questions
 from grader.judge.questions import QuestionFinder
-from grader.judge.verdict import wording_of
+from grader.judge.verdict import read_again, wording_of
 from grader.judge.wording.wording import Wording
 from grader.judge.written import WrittenFiles
 from grader.limits import Limit
@@ -66,7 +66,7 @@ class RunPlayer:
         self._finder = QuestionFinder(self._play_once)
 
     @property
-    def questions(self) -> Mapping[str, str]:
+    def questions(self) -> Questions:
         return self._finder.questions
 
     def is_cut_short(self, scenario: str) -> bool:
@@ -103,6 +103,11 @@ class RunPlayer:
             )
         return played
 
+    def revised(self, games: list[Played]) -> list[Played]:
+        """The runs, in the light of what all of them have shown of its questions and its words."""
+        games = [self.play(x.run) if self._finder.is_outdated(x) else x for x in games]
+        return read_again(games, self.questions)
+
     def _learn(self, played: Played) -> None:
         """Later runs are followed better, and sooner, by the words that the first have shown."""
         self._played.append(played)
@@ -110,7 +115,7 @@ class RunPlayer:
             self._wording = wording_of(self._played) or self._wording
         self._wording = self._wording or played.wording
 
-    def _play_once(self, run: Run, questions: Mapping[str, str]) -> Played:
+    def _play_once(self, run: Run, questions: Questions) -> Played:
         if run.cold and not is_python(self._spec.run):
             # Only Python's clock is ours to set, and `srand(time(NULL))` needs a new second.
             time.sleep(1 - time.time() % 1)

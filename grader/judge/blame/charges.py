@@ -1,8 +1,8 @@
 """Decides which rule each fault costs, so that one mistake costs once and every mistake costs.
 
-A fault is let off only if it follows from one that is paid for. Every other fault is a mistake. It
-costs its own rule, unless it comes only in circumstances that another rule answers for. Mistakes
-are settled one at a time, from the start of each run, so that each is judged knowing those before.
+A fault is let off only if it follows from one that a rule of logic pays for. Any other is a
+mistake. It costs its own rule, unless it comes only in circumstances that another rule answers for.
+Mistakes are settled one at a time from the start of each run, each in the light of those before.
 """
 
 from collections import defaultdict
@@ -15,7 +15,7 @@ from grader.judge.blame.unseen import UnseenCauses, wrong_turns_beside
 from grader.judge.due import Role
 from grader.judge.observations import Kind, Observation
 from grader.judge.player import Played
-from grader.spec.model import Spec
+from grader.spec.model import WORDING, Spec
 
 
 class Blame:
@@ -89,6 +89,7 @@ class Blame:
             cause
             for cause in (*trail.earlier, *trail.causes)
             if (payers := self._payers.get(cause))
+            and (payers != {WORDING} or fault.rule == WORDING)
             and (
                 cause in trail.causes
                 or cause in self._adrift

@@ -157,8 +157,19 @@ class Suspects:
                 # This test passes at other times, and a later one on the way never has.
                 tests = (mark for mark in seen.state.due()[0].passed if mark.step.role is Role.TEST)
                 rule = next((test.rule for test in tests if not self._runs.at_site(test)), rule)
+            has_ended = fault.game.turns[seen.turn][-1].step.role is Role.END
+            prompt = seen.step if seen.kind is Kind.ENDED else due if has_ended else None
+            if prompt and _comes_round(prompt, fault.game):
+                rule = prompt.rule
             charges.append(fault._replace(rule=rule))
         return charges
+
+
+def _comes_round(prompt: Step, game: Played) -> bool:
+    """To end in place of a question asked before is a fault in the flow, not in what follows."""
+    flow = (end.rule for end in game.run.model.steps if end.role is Role.END)
+    asked = (seen.step for seen in game.observations if seen.kind in HOLDS)
+    return prompt.role is Role.ASK and prompt.rule in flow and prompt in asked
 
 
 def _passed_before(game: Played) -> dict[Observation, tuple[Observation, ...]]:

@@ -40,13 +40,16 @@ def label_of(line: OutputLine) -> str:
 
 
 def for_students(steps: Steps, line: OutputLine) -> str:
-    """With a word in capitals for each value."""
-    plurals = steps.plurals(line)
-    values = [
-        f"({value.raw or 's'})" if place in plurals else steps.name_of_value(value).upper()
-        for place, value in enumerate(line.values)
-    ]
+    """With a word in capitals for each value, or dots for one that has no name."""
+    names = map(steps.name_of_value, line.values)
+    values = [name.upper() if says_something(name) else "..." for name in names]
+    for place in steps.plurals(line):
+        values[place] = f"({line.values[place].raw or 's'})"
     return interleaved(line.words, values)
+
+
+def says_something(name: str) -> bool:
+    return len(name) > 2 and name != "value"
 
 
 class Steps:

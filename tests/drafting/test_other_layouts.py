@@ -1,0 +1,188 @@
+"""Programs that say things again, later or not at all, where their logic is right."""
+
+import pytest
+
+from tests.drafting.drafted import draft
+from tests.judge.in_process import graded
+
+SEATS = """
+def show():
+    print("=======")
+    for row in rows:
+        print("|", row[0], row[1], "|")
+    print("=======")
+
+rows = [["-", "-"], ["-", "-"], ["-", "-"]]
+show()
+for guest in "ABC":
+    while True:
+        seat = int(input("Seat: "))
+        if not 1 <= seat <= 6:
+            print("No such seat.")
+        elif rows[(seat - 1) // 2][(seat - 1) % 2] != "-":
+            print("That seat is taken.")
+        else:
+            break
+        pass
+    rows[(seat - 1) // 2][(seat - 1) % 2] = guest
+    show()
+"""
+SIZES = """
+while True:
+    print("Which size?")
+    print("s - small")
+    print("l - large")
+    size = input()
+    if size in ("s", "l"):
+        break
+    print("No such size.")
+print("How many?")
+print("Price:", int(input()) * (3 if size == "s" else 5))
+"""
+AGES = """
+line = input()
+while line != "end":
+    print("Next year:", int(line) + 1)
+    line = input()
+"""
+KIOSK = """
+stock = 2
+def has_stock():
+    if stock == 0:
+        print("Sold out.")
+    return stock > 0
+
+while (order := input("Order: ")) != "off":
+    if order == "stock":
+        print("Stock:", stock)
+    elif order == "tea" and has_stock():
+        print("Coins, please.")
+        coins = int(input("Coins: "))
+        if coins < 3:
+            print("Too few.")
+        else:
+            stock -= 1
+            print("Change:", coins - 3)
+"""
+
+
+@pytest.fixture(scope="module")
+def kiosk(tmp_path_factory):
+    game = "stock\ntea\n2\ntea\n5\ntea\n4\ntea\nstock\noff"
+    return draft(tmp_path_factory.mktemp("kiosk"), KIOSK, [game])[0]
+
+
+def test_a_board_shown_again_after_a_refusal_is_wording(tmp_path):
+    spec, _ = draft(tmp_path, SEATS, ["1\n1\n9\n4\n6"])
+    again = SEATS.replace("pass", "show()")
+    assert graded(spec, again).lost() == {"wording"}
+    assert graded(spec, again.replace("<= 6", "< 6")).lost() == {"wording", "seat_taken"}
+
+
+def test_a_row_that_should_have_gone_is_not_merely_said_again(tmp_path):
+    source = (
+        "queue = []\nwhile (name := input('Name: ')) != 'q':\n"
+        "    queue = queue[1:] if name == 'next' else [*queue, name]\n"
+        "    for waiting in queue:\n        print('Waiting:', waiting)"
+    )
+    spec, _ = draft(tmp_path, source, ["Ada\nBob\nnext\nEve\nnext\nnext\nq"])
+    assert graded(spec, source.replace("queue[1:]", "(queue[1:] or queue)")).lost() == {"waiting"}
+
+
+def test_a_menu_that_is_not_shown_again_is_wording(tmp_path):
+    spec, _ = draft(tmp_path, SIZES, ["x\ns\n4", "l\n2"])
+    menu, rest = SIZES.removeprefix("\nwhile True:\n").split("    size = input()\n")
+    once = f"if True:\n{menu}while True:\n    size = input()\n{rest}"
+    assert graded(spec, once).lost() == {"wording"}
+    assert graded(spec, SIZES.replace('size in ("s", "l")', "size")).lost() == {"no_such"}
+
+
+def test_a_question_above_the_cursor_is_no_rule(tmp_path):
+    source = (
+        "print('Save?')\nif input() == 'yes':\n    print('Your name?')\n    print('Hi', input())"
+    )
+    spec, _ = draft(tmp_path, source, ["yes\nAda", "no"])
+    assert [rule.id for rule in spec.rules] == ["wording", "flow", "hi"]
+    assert graded(spec, source.replace("print('Your name?')", "pass")).lost() == {"wording"}
+
+
+def test_lines_that_are_saved_up_or_come_early_have_moved(tmp_path):
+    spec, _ = draft(tmp_path, AGES, ["7\n30\n30\n12\nend"])
+    late = "for line in list(iter(input, 'end')):\n    print('Next year:', int(line) + 1)"
+    assert graded(spec, late).lost() == {"wording"}
+    assert "next_year" in graded(spec, late.replace("+ 1", "+ 2")).lost()
+    assert "next_year" in graded(spec, late.replace("list(", "sorted(")).lost()
+
+
+def test_a_closing_question_is_wording_and_carrying_on_is_not(tmp_path):
+    source = "while int(input('Code: ')) != 42:\n    print('Wrong code.')\nprint('Open.')"
+    spec, _ = draft(tmp_path, source, ["7\n42"])
+    body = "".join(f"    {line}\n" for line in source.split("\n"))
+    replays = f"while True:\n{body}    if input('Once more? (y/n) ') == 'n':\n        break"
+    assert graded(spec, replays).lost() == {"wording"}
+    endless = f"while True:\n{body}".replace("Code: ", "Number? ")
+    assert graded(spec, endless).lost() == {"wording", "flow"}
+
+
+def test_a_line_that_only_introduces_a_question_is_wording(kiosk):
+    assert graded(kiosk, KIOSK.replace('print("Coins, please.")', "pass")).lost() == {"wording"}
+
+
+def test_a_test_of_a_function_costs_the_rule_of_what_that_says(kiosk):
+    assert graded(kiosk, KIOSK.replace("stock > 0", "stock > 1")).lost() == {"sold_out"}
+
+
+def test_a_question_of_its_own_is_found_though_the_program_has_a_fault(kiosk):
+    own = KIOSK.replace("Coins: ", "Pay: ").replace('"Too few."', 'coins, "is less than 3"')
+    own += "    if input(\"More? 'Y' or 'N' \") != 'Y':\n        break"
+    assert graded(kiosk, own).lost() == {"wording"}
+    assert graded(kiosk, own.replace("coins - 3", "coins")).lost() == {"wording", "change"}
+
+
+def test_a_heading_shares_the_rule_of_its_table(tmp_path):
+    source = (
+        "count = int(input('Count: '))\nif count > 2:\n    print('SQUARES')\n"
+        "    for n in range(count):\n        print('Square:', n * n)"
+    )
+    spec, _ = draft(tmp_path, source, ["5", "1"])
+    assert [rule.id for rule in spec.rules] == ["wording", "flow", "square"]
+
+
+def test_a_zero_that_the_solution_never_comes_to_divide_by_is_not_ruled_on(tmp_path):
+    start = "guests = int(input('Guests: '))\nif guests > 0:\n"
+    each = "    for guest in range(1, guests):\n        print('Pays:', {})"
+    spec, _ = draft(tmp_path, start + each.format("60 // (guests - 1)"), ["4", "0"])
+    hoisted = start + "    share = 60 // (guests - 1)\n" + each.format("share")
+    assert not graded(spec, hoisted).lost()
+
+
+def test_an_amount_that_is_left_unrounded_is_a_slip(tmp_path):
+    source = "print('Change:', round(int(input('Dimes: ')) * 0.1 - 0.3, 2))"
+    spec, _ = draft(tmp_path, source, ["9", "27"])
+    assert graded(spec, source.replace("round(", "(").replace(", 2)", ")")).lost() == {"wording"}
+
+
+def test_a_count_with_a_chosen_word_is_known_by_that_word(tmp_path):
+    source = (
+        "count = int(input('Count: '))\nif count <= 0:\n    print('Nothing')\n"
+        "else:\n    print(count, 'coin' if count == 1 else 'coins')"
+    )
+    spec, _ = draft(tmp_path, source, ["3", "1", "0"])
+    assert graded(spec, source.replace("else:", "if True:")).lost() - {"wording"}
+
+
+def test_a_menu_is_played_at_length_after_a_long_start(tmp_path):
+    source = (
+        "total = sum(int(input('Mark: ')) for _ in range(25))\n"
+        "while (choice := input('Choice: ')) != 'q':\n"
+        "    if choice == 'd':\n        total *= 2\n"
+        "    elif choice == 'i':\n        total += 1\n"
+        "    elif choice == 's':\n        print('Total:', total)"
+    )
+    spec, _ = draft(tmp_path, source, ["5\n" * 25 + "d\ns\ni\ns\nq"])
+    forgets = source.replace("total += 1", "total = start = start + 1")
+    assert graded(spec, forgets.replace("total = sum", "total = start = sum")).lost() == {"total"}
+
+
+def test_a_menu_that_never_comes_round_again_loses_the_flow(kiosk):
+    assert graded(kiosk, KIOSK + "    break").failed() == {"flow"}
