@@ -26,7 +26,7 @@ FLOW, _CHANCE, _FILE = "flow", "chance", "file"
 _TOTAL = 100
 _SMALL_RULES = {WORDING: 5, FLOW: 10}
 # What a rule is worth beside the others.
-_TABLE, _VALUE, _CHOICE = 4, 3, 2
+_TABLE, _VALUE, _CHOICE, _REMINDER = 4, 3, 2, 1
 # With more rules than this, the lines of one branch share a rule.
 _FEW = 7
 _WORD = re.compile(r"[^\W\d_]{2,}")
@@ -72,7 +72,7 @@ def draft_rules(steps: Steps) -> list[Entry]:
         what = steps.files[0] if len(steps.files) == 1 else "each file"
         rules.append(Behaviour(_FILE, f"Writes the right text to {what}", _VALUE, steps.files))
     if draws := [outline.source(place) for place in steps.draws if not outline.rule_at(place)]:
-        title = "Draws afresh at random, and every outcome can come"
+        title = "Draws afresh at random, from all the right outcomes and no others"
         rules.append(Behaviour(_CHANCE, title, _CHOICE, list(dict.fromkeys(draws))))
     return [
         {"id": rule.id, "title": rule.title, "points": points}
@@ -90,11 +90,11 @@ def _groups(steps: Steps, lines: Sequence[OutputLine]) -> list[list[OutputLine]]
     ]
     valued: dict[Hashable, list[OutputLine]] = defaultdict(list)
     for line in own:
-        valued[_block(steps, line)] += [line] * steps.of_line(line).has_values
+        valued[_block(steps, line)] += [line] * steps.shows_values(line)
 
     def place(line: OutputLine, by_branch: bool) -> Hashable:
         block = _block(steps, line)
-        if steps.of_line(line).has_values:
+        if steps.shows_values(line):
             links, shown = _chain(steps, block[0]), steps.of_line(line).reads
             beside = (x for node in links for side in (True, False) for x in valued[node, side])
             # Each branch shows the number that chose it, so one wrong number would cost them all.
@@ -103,8 +103,8 @@ def _groups(steps: Steps, lines: Sequence[OutputLine]) -> list[list[OutputLine]]
             is_labelled = names_in(outline.statements[line.stack[0]]) & outline.labels
             own = line.stack[: 1 + bool(is_labelled)]
             return block if by_branch and steps.of_line(line).is_outcome else own
-        if table := _table_below(steps, line):
-            return place(table, by_branch)
+        if teller := steps.teller_of(line):
+            return place(teller, by_branch)
         if not steps.forks(line)[:1] or steps.is_chosen(line):
             return line.stack[:1]
         if valued[block]:
@@ -144,7 +144,7 @@ def _by_function(steps: Steps, groups: list[list[OutputLine]]) -> list[list[Outp
 
 def _is_behaviour(steps: Steps, line: OutputLine) -> bool:
     step = steps.of_line(line)
-    return step.has_values or (steps.tells_of_a_choice(line, step) and not line.is_prompt)
+    return steps.shows_values(line) or (steps.tells_of_a_choice(line, step) and not line.is_prompt)
 
 
 def _only_introduces(steps: Steps, line: OutputLine) -> bool:
@@ -159,19 +159,13 @@ def _only_introduces(steps: Steps, line: OutputLine) -> bool:
     return above == [line.kind] and len(alike) == 1 and not asks_again
 
 
-def _table_below(steps: Steps, heading: OutputLine) -> OutputLine | None:
-    """A row of the table that a loop beside this line prints."""
-    rows = (steps.sightings[kind][0] for kind in steps.successors[heading.kind])
-    for row in (row for row in rows if row.values and steps.of_line(row).is_row):
-        loop = next((fork for fork in steps.forks(row) if isinstance(fork, ast.For)), None)
-        if loop and steps.outline.parents[loop] is _block(steps, heading)[0]:
-            return row
-    return None
-
-
 def _block(steps: Steps, line: OutputLine) -> tuple[ast.AST, bool]:
+    """What follows a branch that jumps away is that test's `else`."""
     statement = steps.outline.statements[line.stack[0]]
     outer = steps.outline.parents[statement]
+    jumps = [fork for fork in steps.forks(line) if steps.outline.parents[fork] is outer]
+    if jumps and not steps.shows_values(line):
+        return jumps[-1], False
     return outer, statement not in getattr(outer, "orelse", ())
 
 
@@ -190,7 +184,7 @@ def _chain(steps: Steps, node: ast.AST) -> list[ast.AST]:
 
 
 def _behaviour(steps: Steps, lines: Sequence[OutputLine], name: str) -> Behaviour:
-    valued = [line for line in lines if steps.of_line(line).has_values]
+    valued = [line for line in lines if steps.shows_values(line)]
     if not valued:
         # Of lines that come together, the first stands for all.
         kinds = {line.kind for line in lines}
@@ -201,6 +195,10 @@ def _behaviour(steps: Steps, lines: Sequence[OutputLine], name: str) -> Behaviou
     first = next((line for line in [*valued, *lines] if has_words("".join(line.words))), valued[0])
     what = _title_of(steps, first)
     more = ", and the lines that go with it," * bool(lines[1:])
+    if not any(steps.of_line(line).has_values for line in lines):
+        return Behaviour(
+            name, f"Gets {what}{more} right", _REMINDER if steps.of_line(first).asks else _CHOICE
+        )
     is_table = steps.of_line(first).is_row and len(first.values) > 1
     return Behaviour(name, f"Gets {what}{more} right", _TABLE if is_table else _VALUE)
 

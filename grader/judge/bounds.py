@@ -8,7 +8,8 @@ from fractions import Fraction
 KNOWN_WORDS = 1
 # The right values in words never seen before. A line that shows nothing may be left out as cheaply.
 NEW_WORDS = 8
-# Any text passes for a line with no value, so it is worth little more than an extra line.
+# Any text passes for a line with no value, so it is worth little more than an extra line. Up to
+# `NEW_WORDS` comes off for the handout's words that it keeps.
 ANY_WORDS = 12
 EXTRA_LINE = 14
 # The cheapest fault. If the other branch gives just what was printed, that is seldom chance.
@@ -103,3 +104,6 @@ TELLING = 0.75
 # spec's author named beforehand is the only one looked at, so it needs less.
 CHANCE = 1e-3
 CHANCE_OF_A_HINT = 0.05
+# A program that has taken another branch is expected to go wrong again. A fault that comes only
+# then is more often that one's doing than a rare mistake of its own.
+CHANCE_AFTER_A_DETOUR = 0.2

@@ -44,6 +44,8 @@ class Step(Struct, eq=False, kw_only=True):
     rule: str
     # The rule that pays if the program ends or crashes when this step is due.
     stop_rule: str = ""
+    # The rule that pays for a choice that is not allowed, if it is not the step's own.
+    choice_rule: str = ""
     # The handout's words, for each form that is right.
     words: tuple[Words, ...] = ()
     has_values: bool = False
@@ -51,6 +53,8 @@ class Step(Struct, eq=False, kw_only=True):
     is_read: bool = False
     is_strict: bool = False
     is_optional: bool = False
+    # It tells nothing, or nothing that another line does not. To leave it out is a slip of wording.
+    is_spare: bool = False
     # Printing it says that something is so: it is in a branch, or is a row of a table.
     is_outcome: bool = False
     # It can come any number of times in one turn.

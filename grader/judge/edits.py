@@ -142,12 +142,11 @@ class Edits:
             # It is no cheap way round missing lines: each one more that it leaves out pays too.
             dropped = first.step.drops[bool(first.outcome)]
             here.cost += bounds.MISSING_LINE * max(dropped - 1, 0)
-            # A table that has not one row, below lines that fit no step, has those for its rows.
-            row = reading.state.due()[0].step
-            is_empty = row.is_row and all(
-                seen.step is not row or not seen.due for seen in here.seen
-            )
-            here.cost += bounds.EXTRA_LINE * _unexplained(reading) * (dropped > 0 or is_empty)
+            # Lines that fit no step may be the very one that it passes over, if that has not come.
+            line = reading.state.due()[0].step
+            is_skipped = line.role is Role.SAY and (line.is_row or due.step.role is Role.END)
+            is_skipped &= all(seen.step is not line or not seen.due for seen in here.seen)
+            here.cost += bounds.EXTRA_LINE * _unexplained(reading) * (dropped > 0 or is_skipped)
             here = here.passing(
                 tuple(mark for mark in due.passed[index + 1 :] if mark not in later)
             )
@@ -270,6 +269,8 @@ class Edits:
                 yield absent(Kind.OMITTED, bounds.BORROWED_WORDS, due.after())
             elif self._asked_again(reading).may_leave_out(step):
                 yield absent(Kind.MISSING, bounds.KNOWN_WORDS, due.after())
+            elif step.is_spare:
+                yield absent(Kind.OMITTED, bounds.ANY_WORDS, due.after())
             else:
                 # Of the lines that a crash could have kept from coming, the last are likeliest.
                 is_cut = (

@@ -19,21 +19,29 @@ _UNDUE = Kind.EXTRA, Kind.STRAY
 
 
 def within_turn(turn: Turn, screen: Screen) -> Turn:
-    lines = list(turn)
-    extras = [seen for seen in turn if seen.kind in _UNDUE]
+    def is_mistaken(seen: Observation) -> bool:
+        """Whether some other line may have been taken for this one."""
+        is_unknown = seen.kind is Kind.WRONG_VALUE and not screen.wording.owners(seen.actual or "")
+        return seen.step.role is Role.SAY and (is_unknown or seen.kind is Kind.WRONG_LINE)
+
+    loose = [seen for seen in turn if seen.kind in _UNDUE or is_mistaken(seen)]
     times_due = Counter(seen.step for seen in turn if seen.due)
-    for seen in turn:
-        # Another line of the program's own may have been taken for it, with a wrong value.
-        is_taken = seen.kind is Kind.WRONG_VALUE and not screen.wording.owners(seen.actual or "")
-        is_absent = seen.kind is Kind.MISSING or is_taken
+    found: dict[Observation, Observation] = {}
+    for seen in turn if loose else ():
+        is_absent = seen.kind is Kind.MISSING or is_mistaken(seen)
         if is_absent and _is_plain(seen) and times_due[seen.step] == 1:
-            for extra in (extra for extra in extras if _is_line(seen, extra, screen.wording)):
-                moved = replace(seen, kind=Kind.MOVED, offset=extra.offset, actual=extra.actual)
-                lines[lines.index(seen)] = moved
-                other = replace(extra, offset=seen.offset, actual=seen.actual, kind=Kind.EXTRA)
-                lines[lines.index(extra) : lines.index(extra) + 1] = [other] * is_taken
-                extras.remove(extra)
-                break
+            free = (x for x in loose if x is not seen and x not in found.values())
+            if line := next((x for x in free if _is_line(seen, x, screen.wording)), None):
+                found[seen] = line
+    lines = []
+    for seen in turn:
+        is_claimed = seen in found.values()
+        if line := found.get(seen):
+            lines.append(replace(seen, kind=Kind.MOVED, offset=line.offset, actual=line.actual))
+            if seen in loose and not is_claimed:
+                lines.append(replace(seen, kind=Kind.EXTRA, due=None))
+        elif seen.due or not is_claimed:
+            lines.append(replace(seen, kind=Kind.MISSING) if is_claimed else seen)
     return tuple(lines)
 
 

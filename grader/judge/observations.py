@@ -75,6 +75,8 @@ class Observation(Struct, eq=False):
 
     @property
     def rule(self) -> str:
+        if self.kind is Kind.UNMET and self.step.choice_rule:
+            return self.step.choice_rule
         is_skipped = self.kind is Kind.MISSING and self.step.role is Role.ASK
         return self.step.stop_rule if self.kind in LAST_FAULTS or is_skipped else self.step.rule
 

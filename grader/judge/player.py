@@ -215,6 +215,7 @@ class Player:
         kinds = [seen.kind for seen in turn]
         is_out_of_range = any(kind is Kind.OUT_OF_RANGE for _, kind in best.habits)
         astray = sum(kind in (Kind.WRONG_TURN, Kind.UNJUDGED, Kind.STRAY) for kind in kinds)
+        astray += sum(seen.kind is Kind.MISSING and seen.step.role is Role.ASK for seen in turn)
         if any(seen.kind is Kind.WRONG_TURN and seen.step.is_loop for seen in turn):
             astray = max(astray, bounds.OFF_COURSE // bounds.EXTRA_ROUNDS)
         self._off_course += max(kinds == [Kind.QUESTION], is_out_of_range, astray)

@@ -21,6 +21,7 @@ from grader.solution.syntax import (
     blocks_of,
     has_draw,
     is_of_text,
+    is_reply,
     jumps_away,
     lines_of,
     name_of,
@@ -197,6 +198,13 @@ class Outline:
         return frozenset(
             [*map(name_of, shuffles), *(name for name, value in stored if has_draw(value))]
         )
+
+    @cached_property
+    def typed(self) -> Names:
+        """The variables that hold a reply as it came, but for its case, or else a first value."""
+        flows = [pair for node in self.nodes for pair in self._flows(node)]
+        others = {name for name, value in flows if not (is_reply(value) or self.is_fixed(value))}
+        return frozenset(name for name, value in flows if is_reply(value)) - others
 
     @cached_property
     def drawn(self) -> Names:

@@ -170,6 +170,8 @@ class Replies:
             held = held_by(game).get(move.text)
             is_table = move.text in prompt.holders and isinstance(held, dict | list | tuple | set)
             options = sorted(options_in(held, model, model, is_table))
+            # A board holds its blanks as well as its letters.
+            options = [text for text in options if not model.isalnum() or text[:1].isalnum()]
         elif move.kind == "near":
             return self._near(game, prompt, move, random)
         else:

@@ -105,6 +105,9 @@ class Survey:
         self._stores = {name for game in self.games for name in game.surroundings.read} - given
         self._goals = list(islice(self._rare_games(), budgets.GOALS))
         watched = [*self.games[-budgets.GAMES_WATCHED :], *self.hidden]
+        # A program whose game goes on much longer than any of these is followed no further.
+        longest = max(len(game.replies) for game in (*self.games, *self.samples, *watched))
+        self.most_replies = 2 * longest + max(budgets.LONG_GAMES)
         self.is_random |= any(game.trace.draws for game in self.hidden)
         self.showing = Showing(watched if self.is_random else [])
 
@@ -271,10 +274,20 @@ class Survey:
     def _rare_games(self) -> Iterator[tuple[Watched, set[Hashable]]]:
         """Few games that have between them all that fresh games seldom have."""
         rare = {feature for feature, count in self._counts.items() if 4 * count < len(self.games)}
+        games = list(filter(self._is_in_order, self.games))
+        rare &= {feature for game in games for feature in game.features}
         while rare:
-            game = max(self.games, key=lambda game: (len(game.features & rare), -len(game.replies)))
+            game = max(games, key=lambda game: (len(game.features & rare), -len(game.replies)))
             yield game, game.features & rare
             rare -= game.features
+
+    def _is_in_order(self, game: Watched) -> bool:
+        """With other draws, a sample's reply may have met a question that offers no such choice."""
+        asked = zip(map(self.replies.prompts.at, game.prompts), game.replies, strict=False)
+        return not self.is_random or all(
+            any(move.kind != "text" or move.text == reply for move in (*own.moves, *own.odd))
+            for own, reply in asked
+        )
 
     def _refreshed(self, game: Watched, goal: set[Hashable], random: Random) -> Watched:
         """With as many of its numbers changed as can be, while it still meets the goal."""

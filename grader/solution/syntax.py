@@ -87,6 +87,15 @@ def has_draw(value: ast.AST) -> bool:
     return any(isinstance(part, ast.Call) and name_of(part) in DRAWS for part in ast.walk(value))
 
 
+def is_reply(value: ast.AST) -> bool:
+    match value:
+        case ast.Call(ast.Name("int" | "float"), [inner]):
+            return is_reply(inner)
+        case ast.Call(ast.Attribute(inner, "strip" | "lower" | "upper")):
+            return is_reply(inner)
+    return isinstance(value, ast.Call) and name_of(value) == "input"
+
+
 def is_of_text(call: ast.Call) -> bool:
     return isinstance(call.func, ast.Attribute) and hasattr(str, call.func.attr)
 

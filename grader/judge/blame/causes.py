@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from grader.judge.blame.figures import Figures
 from grader.judge.blame.sightings import Sightings, chance
-from grader.judge.bounds import CHANCE
+from grader.judge.bounds import CHANCE, CHANCE_AFTER_A_DETOUR
 from grader.judge.due import Role, Step
 from grader.judge.observations import DERAILING, FAULTS, HOLDS, LAST_FAULTS, Kind, Observation
 from grader.judge.player import Played
@@ -46,7 +46,7 @@ class Causes:
                 self._failing[fault.step].add(game)
                 if fault.step not in self._left_out and _is_left_out(fault, game):
                     self._left_out.add(fault.step)
-        self._links: dict[tuple[Step, Step], bool] = {}
+        self._links: dict[tuple[Step, Step, bool], bool] = {}
 
     def trails(self, game: Played) -> Iterator[Trail]:
         latest: dict[Step, Observation] = {}
@@ -81,12 +81,7 @@ class Causes:
         """A program that has left the dialogue may print nothing, ask anything, or crash."""
         if cause.kind is Kind.WRONG_LINE and fault.kind in LAST_FAULTS and cause.turn == fault.turn:
             return True
-        is_branch = cause.step.is_outcome or cause.step.role is Role.ASK or cause.kind in DERAILING
-        if (
-            not is_branch
-            or cause.kind in (Kind.WRONG_VALUE, Kind.UNMET)
-            or cause.step in self._left_out
-        ):
+        if not self._is_branch(cause):
             return False
         is_unread = fault.step.is_read and fault.kind is not Kind.UNMET
         is_silent = fault.kind is cause.kind is Kind.MISSING and (fault.turn, fault.offset) == (
@@ -106,6 +101,13 @@ class Causes:
             or is_unasked
             or (is_silent and bool(cause.step.rivals))
         )
+
+    def _is_branch(self, fault: Observation) -> bool:
+        """Whether it may show that the program has taken another branch."""
+        step = fault.step
+        is_fork = step.is_outcome or step.role is Role.ASK or fault.kind in DERAILING
+        is_local = fault.kind in (Kind.WRONG_VALUE, Kind.UNMET) or step in self._left_out
+        return is_fork and not is_local
 
     def _spoilt(self, fault: Observation) -> frozenset[str]:
         if fault.kind is Kind.WRONG_VALUE and shows_a_value(fault):
@@ -147,16 +149,19 @@ class Causes:
         if is_hinted and is_misled and is_sole_test and self._runs.at_site(fault):
             # The clues are wrong and nothing else tells the secret, so its test cannot be judged.
             return True
-        if not (is_hinted or cause.kind in DERAILING or shared):
+        # The program may have gone another way there, and then any of its state may be other.
+        is_detour = self._is_branch(cause)
+        if not (is_hinted or is_detour or shared):
             return False
-        if (key := (cause.step, fault.step)) not in self._links:
+        if (key := (cause.step, fault.step, is_detour)) not in self._links:
             caused, failing = self._failing[cause.step], self._failing[fault.step]
             tried = failing | {game for game, _ in self._runs.holding[fault.step]}
             if not is_hinted:
                 # A run that never comes to the cause's step says nothing of the link.
                 tried &= failing | caused | {game for game, _ in self._runs.holding[cause.step]}
             is_sound = bool(tried - caused - failing)
-            self._links[key] = is_sound and (is_hinted or chance(failing, caused, tried) < CHANCE)
+            most = CHANCE_AFTER_A_DETOUR if is_detour else CHANCE
+            self._links[key] = is_sound and (is_hinted or chance(failing, caused, tried) < most)
         return self._links[key]
 
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import ast
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence, Set
 from contextlib import suppress
 from functools import cached_property
 from itertools import islice, product
@@ -207,6 +207,10 @@ class NextLine:
         shown = [_as_worded(value, text, known.literals) for value in self.line.values]
         if shown != [value.shown for value in self.line.values]:
             forms.append(self._form(shown)._replace(is_slip=True))
+        if forms and (left_out := known.reminders(self.line)):
+            short = _without(forms[0], left_out)
+            # A further number may be one of those values, and wrong.
+            forms += [short] * (len(numbers_in(text)) <= len(numbers_in(short.text)))
         return tuple(forms)
 
     @cached_property
@@ -293,6 +297,8 @@ class NextLine:
         if self._is_opening:
             random = Random(f"{(taste := taste % OPENINGS)} {self.point.line}")
         history = random.choice(self.histories)
+        if len(history.replies) > model.survey.most_replies:
+            return None
         scripted = script.reply_after(history)
         return model.survey.replies.choose(history, random, taste) if scripted is None else scripted
 
@@ -323,6 +329,18 @@ class NextLine:
         return Form(
             text, line.words, values, len(text) - len(text.lstrip(" ")) if is_indent else None
         )
+
+
+def _without(form: Form, places: Set[int]) -> Form:
+    words, values = [form.words[0]], []
+    for place, (value, following) in enumerate(zip(form.values, form.words[1:], strict=True)):
+        if place in places:
+            words[-1] += following
+        else:
+            words.append(following)
+            values.append(value)
+    text = interleaved(words, (value.shown for value in values))
+    return Form(text, tuple(words), tuple(values), is_slip=True)
 
 
 def _ways_to_show(value: Filled, text: str) -> list[str]:

@@ -62,8 +62,9 @@ class Steps:
         self.sightings: dict[Hashable, list[OutputLine]] = defaultdict(list)
         self.successors: dict[Hashable, Counter[Hashable]] = defaultdict(Counter)
         self._rows: set[Hashable] = set()
-        for lines in self._games:
-            self._note(lines)
+        self._turns: dict[Hashable, set[tuple[int, int]]] = defaultdict(set)
+        for number, lines in enumerate(self._games):
+            self._note(number, lines)
         self.lines = [own[0] for own in self.sightings.values() if own[0].stack]
         self.indented = {
             kind for kind, own in self.sightings.items() if any(x.text[:1] == " " for x in own)
@@ -79,6 +80,7 @@ class Steps:
         self._steps: dict[Hashable, Step] = {}
         self._branches: dict[int, str] = {}
         self._plurals: dict[Hashable, set[int]] = {}
+        self._reminders: dict[Hashable, set[int]] = {}
         steps: list[Step] = sorted(map(self.of_line, self.lines), key=lambda step: step.number)
         self._link()
         judged = {test.site for own in self.sightings.values() for x in own for test in x.tests}
@@ -171,6 +173,53 @@ class Steps:
             }
         return self._plurals[line.kind]
 
+    def shows_values(self, line: OutputLine) -> bool:
+        return len(line.values) > len(self.plurals(line))
+
+    def reminders(self, line: OutputLine) -> set[int]:
+        """The values that only say back what was typed, or count the questions.
+
+        In a line that does nothing else, such as a greeting, they are the point of it.
+        """
+        if line.kind not in self._reminders:
+            self._reminders[line.kind] = self._find_reminders(line) if line.values else set()
+        return self._reminders[line.kind]
+
+    def _find_reminders(self, line: OutputLine) -> set[int]:
+        outline, seen = self.outline, self.sightings.get(line.kind, [line])[0]
+        below = (self.sightings[kind][0] for kind in self.successors[line.kind])
+        asks = line.is_prompt or all(x.is_prompt and not x.text for x in below)
+        ranges = (x for x in self.forks(seen) if isinstance(x, ast.For) and "range" in tested(x))
+        counters = {name_of(loop.target) for loop in ranges if asks}
+        found = {
+            place
+            for place, (hole, *_) in enumerate(line.values)
+            if (hole.is_name and hole.names and hole.names <= outline.typed)
+            or (hole.names and hole.names <= counters and has_words("".join(line.words)))
+        }
+        has_more = len(found | self.plurals(line)) < len(line.values)
+        is_verdict = any(isinstance(fork, ast.If) for fork in self.forks(seen))
+        return (
+            found
+            if has_more or (has_words("".join(line.words)) and (asks or is_verdict))
+            else set()
+        )
+
+    def teller_of(self, line: OutputLine) -> OutputLine | None:
+        """For a plain line, one with values that tells the same: it comes in just the same turns,
+        or is a row of the table below it.
+        """
+        valued = [x for x in self.lines if self.shows_values(x) and not x.is_prompt]
+        for other in () if line.is_prompt or self.shows_values(line) else valued:
+            loop = next((x for x in self.forks(other) if isinstance(x, ast.For)), None)
+            block = self.outline.parents[self.outline.statements[line.stack[0]]]
+            is_below = loop and self.outline.parents[loop] is block
+            if self._turns[other.kind] == self._turns[line.kind] or (
+                is_below and other.kind in self.successors[line.kind]
+            ):
+                return other
+        return None
+
     def tells_of_a_choice(self, line: OutputLine, step: Step) -> bool:
         """A question does not, nor a farewell: the wait or the program's end tells of it."""
         last = {kind for kind, after in self.successors.items() if not all(k[0] for k in after)}  # type: ignore[index]
@@ -195,9 +244,11 @@ class Steps:
     def _labels(self) -> list[str]:
         return [*map(label_of, self.lines), *map(self.outline.source, self.draws), *self.files]
 
-    def _note(self, lines: list[OutputLine]) -> None:
-        in_turn: set[Hashable] = set()
+    def _note(self, game: int, lines: list[OutputLine]) -> None:
+        in_turn, turn = set[Hashable](), 0
         for line in lines:
+            self._turns[line.kind].add((game, turn))
+            turn += line.is_prompt
             self.sightings[line.kind].append(line)
             self._rows.update([line.kind] * (line.kind in in_turn))
             in_turn = set() if line.is_prompt else in_turn | {line.kind}
@@ -231,7 +282,7 @@ class Steps:
     def _rule(self, line: OutputLine, step: Step) -> str:
         if named := self._named_rule(line):
             return named
-        is_plain = not (step.has_values or self.tells_of_a_choice(line, step))
+        is_plain = not (self.shows_values(line) or self.tells_of_a_choice(line, step))
         if is_plain and line.is_prompt:
             return self.ending
         if is_plain and any(rule.id == WORDING for rule in self._spec.rules):
@@ -253,7 +304,7 @@ class Steps:
             role=Role.ASK if line.is_prompt else Role.SAY,
             rule="",
             words=(line.words, *self._named_words(line)),
-            has_values=len(line.values) > len(self.plurals(line)),
+            has_values=len(line.values) > len(self.plurals(line) | self.reminders(line)),
             in_loop=bool(loops),
             in_branch=bool(tests),
         )
@@ -298,6 +349,8 @@ class Steps:
             # A variable that is read afresh no longer holds what was in doubt.
             step.settles |= outline.assigned([own], in_calls=False) - names_in(own.value)
         step.rule = step.stop_rule = self._rule(line, step)
+        draws = (x for x in self.draws if outline.assigned([outline.statements[x]]) & step.sources)
+        step.choice_rule = next(map(self.rule_of_draw, chain(draws, self.draws)), "")
         return step
 
     def _named_words(self, line: OutputLine) -> list[Words]:
@@ -343,6 +396,10 @@ class Steps:
                 or not (step.reads and other.reads)
                 or step.reads == other.reads
             )
+            line = self.sightings[kind][0]
+            teller = self.teller_of(line)
+            step.is_spare = step.role is Role.SAY and not (line.values or step.asks)
+            step.is_spare &= step.rule in (WORDING, teller and steps[teller.kind].rule)
             if step.rule in (WORDING, self.ending):
                 # A program that stops here has failed to do what this line leads up to.
                 rules = chain(self._refusing(kind), self._rules_from(kind, steps))

@@ -99,7 +99,7 @@ def _as_if_right(turn: Sequence[Observation], known: set[Step]) -> Sequence[Obse
         due = test.state.due()[0] if test.kind is Kind.WRONG_TURN and test.state else None
         if due and due.step.role is Role.SAY and not (due.step in known or due.step.has_values):
             is_rivals = line.kind is Kind.REWORDED and due.step in line.step.rivals
-            if is_rivals and not line.step.has_values:
+            if is_rivals:
                 return (*turn[:number], replace(line, step=due.step, due=due), *turn[number + 2 :])
             return (Observation(Kind.MISSING, due.step, due=due), *turn)
     return turn

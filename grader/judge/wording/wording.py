@@ -4,6 +4,7 @@ Once a step's frame is known, a line that has its words must have the values in 
 in another step's words is that step's. Only a line in words never seen is taken on trust.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -138,9 +139,9 @@ class Wording:
             is_own = bool(self.owners(text))
             is_quoted = has_words(forms[0].text) and forms[0].text in text
             is_odd = has_other_count and not (step.asks or is_own or is_quoted)
-            match = Likeness(
-                Kind.REWORDED, bounds.ANY_WORDS + 2 * bounds.OTHER_COUNT * is_odd, is_own
-            )
+            cost = bounds.ANY_WORDS + 2 * bounds.OTHER_COUNT * is_odd
+            likeness = round(bounds.NEW_WORDS * _share_kept(forms[0].text, text))
+            match = Likeness(Kind.REWORDED, cost - likeness * (not has_other_count), is_own)
         elif not forms[0].values:
             match = Likeness(wrong_line, bounds.WRONG_VALUE_IN_NEW_WORDS, False)
         elif not has_words(text) and not has_words(forms[0].text):
@@ -184,6 +185,12 @@ def is_meant(frame: Frame, usual: Sequence[Frame]) -> bool:
     likelier = next(alike, frame)
     # The same place may hold a number in one run and text in another.
     return ("0".join(likelier.words), likelier.places) == ("0".join(frame.words), frame.places)
+
+
+def _share_kept(due: str, text: str) -> float:
+    """Of the letters of a line's words, those in words that the text has too."""
+    words, kept = (re.findall(r"[^\W\d]+", each.casefold()) for each in (due, text))
+    return sum(len(word) for word in words if word in kept) / (len("".join(words)) or 1)
 
 
 def _distance(due: str, text: str) -> int:
