@@ -92,7 +92,7 @@ def check_draws(plan: Plan, player: RunPlayer, games: list[Played]) -> list[Find
         return []
     reader = _DrawReader(model, games)
     planned = Tally(chance for game in games for chance in reader.of_run(game))
-    rules = {place: model.known.rule_of_draw(place) for place in model.known.draws}
+    rules = {place: model.known.named.of_draw(place) for place in model.known.draws}
     # With less than this, all the further runs could not make a proof.
     least = _PROOF * len(games) / _MOST_RUNS * 0.8
     doubts = [event for event in planned.expected if planned.evidence(event) > max(_DOUBT, least)]

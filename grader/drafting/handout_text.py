@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from grader.drafting.function_tests import calls_of, required_by, signature
 from grader.judge.models.solution import model_of
-from grader.judge.models.solution_steps import Steps, for_students
+from grader.judge.models.solution_steps import Steps
 from grader.solution.prompts import Question
 from grader.solution.survey import Survey
 from grader.solution.trace import OutputLine
@@ -77,7 +77,7 @@ def _printed(steps: Steps, survey: Survey) -> Iterator[str]:
     for line in (line for game in survey.games + survey.samples for line in game.trace.lines):
         texts[line.kind].add(line.text)
     rows = {
-        _code(for_students(steps, line)): _example(line, texts[line.kind])
+        _code(steps.lines.for_students(line)): _example(line, texts[line.kind])
         for line in steps.lines
         if line.text
     }
@@ -94,10 +94,13 @@ def _example(line: OutputLine, seen: set[str]) -> str:
 
 def _typed(steps: Steps, survey: Survey) -> Iterator[str]:
     prompts = (
-        own for own in survey.replies.prompts.known.values() if own.line.kind in steps.sightings
+        own
+        for own in survey.replies.prompts.known.values()
+        if own.line.kind in steps.lines.sightings
     )
     rows = dict.fromkeys(
-        f"| {_code(for_students(steps, own.line)) or 'with no prompt'} | {_replies(survey, own)} |"
+        f"| {_code(steps.lines.for_students(own.line)) or 'with no prompt'} "
+        f"| {_replies(survey, own)} |"
         for own in prompts
     )
     if rows:

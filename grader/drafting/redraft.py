@@ -37,7 +37,7 @@ def with_fresh_examples(spec: Spec) -> Spec:
 
 def with_fresh_covers(spec: Spec, data: bytes) -> bytes:
     """The spec's file, in which `covers` names each reworded line as it is now."""
-    reworded, encoding = model_of(spec).known.reworded, Reader(data).encoding
+    reworded, encoding = model_of(spec).known.named.reworded, Reader(data).encoding
     text = data.decode(encoding)
     rules = _under("rules", list(yaml.compose_all(text, yaml.BaseLoader)))
     for node in reversed(list(_under("covers", list(rules)))):

@@ -14,8 +14,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from grader.judge.models.solution_steps import Steps, for_students, label_of, says_something
-from grader.judge.wording.frames import has_words
+from grader.judge.models.solution_lines import is_worded, label_of, says_something
+from grader.judge.models.solution_steps import Steps
 from grader.solution.syntax import name_of, names_in, tested
 from grader.solution.trace import OutputLine
 from grader.spec.model import WORDING
@@ -56,7 +56,7 @@ def draft_rules(steps: Steps) -> list[Entry]:
         Behaviour(FLOW, f"{asks} when it should", 0),
     ]
     taken = {WORDING, FLOW, _CHANCE, _FILE, *marked}
-    lines = steps.lines
+    lines = list(steps.lines)
     for group in _groups(steps, lines):
         if all(_only_introduces(steps, line) for line in group):
             rules[0].covers = [*rules[0].covers, *map(label_of, group)]
@@ -72,7 +72,7 @@ def draft_rules(steps: Steps) -> list[Entry]:
         what = steps.files[0] if len(steps.files) == 1 else "each file"
         rules.append(Behaviour(_FILE, f"Writes the right text to {what}", _VALUE, steps.files))
     if draws := [outline.source(place) for place in steps.draws if not outline.rule_at(place)]:
-        title = "Draws afresh at random, from all the right outcomes and no others"
+        title = "Draws afresh at random, from just the right outcomes"
         rules.append(Behaviour(_CHANCE, title, _CHOICE, list(dict.fromkeys(draws))))
     return [
         {"id": rule.id, "title": rule.title, "points": points}
@@ -90,11 +90,11 @@ def _groups(steps: Steps, lines: Sequence[OutputLine]) -> list[list[OutputLine]]
     ]
     valued: dict[Hashable, list[OutputLine]] = defaultdict(list)
     for line in own:
-        valued[_block(steps, line)] += [line] * steps.shows_values(line)
+        valued[_block(steps, line)] += [line] * steps.lines.shows_values(line)
 
     def place(line: OutputLine, by_branch: bool) -> Hashable:
         block = _block(steps, line)
-        if steps.shows_values(line):
+        if steps.lines.shows_values(line):
             links, shown = _chain(steps, block[0]), steps.of_line(line).reads
             beside = (x for node in links for side in (True, False) for x in valued[node, side])
             # Each branch shows the number that chose it, so one wrong number would cost them all.
@@ -103,9 +103,9 @@ def _groups(steps: Steps, lines: Sequence[OutputLine]) -> list[list[OutputLine]]
             is_labelled = names_in(outline.statements[line.stack[0]]) & outline.labels
             own = line.stack[: 1 + bool(is_labelled)]
             return block if by_branch and steps.of_line(line).is_outcome else own
-        if teller := steps.teller_of(line):
+        if teller := steps.lines.teller_of(line):
             return place(teller, by_branch)
-        if not steps.forks(line)[:1] or steps.is_chosen(line):
+        if not steps.lines.forks(line)[:1] or steps.lines.is_chosen(line):
             return line.stack[:1]
         if valued[block]:
             return place(valued[block][0], by_branch)
@@ -144,27 +144,29 @@ def _by_function(steps: Steps, groups: list[list[OutputLine]]) -> list[list[Outp
 
 def _is_behaviour(steps: Steps, line: OutputLine) -> bool:
     step = steps.of_line(line)
-    return steps.shows_values(line) or (steps.tells_of_a_choice(line, step) and not line.is_prompt)
+    return steps.lines.shows_values(line) or (
+        steps.tells_of_a_choice(line, step) and not line.is_prompt
+    )
 
 
 def _only_introduces(steps: Steps, line: OutputLine) -> bool:
     """Whether the question below it tells of the same choice. To ask again is no such question."""
-    below, *others = (steps.sightings[kind][0] for kind in steps.successors[line.kind])
-    if line.values or others or not (below.is_prompt and has_words(below.text)):
+    below, *others = steps.lines.below(line)
+    if line.values or others or not (below.is_prompt and is_worded(below)):
         return False
     outline, alike = steps.outline, [x for x in steps.lines if x.words == below.words]
-    above = [kind for kind, after in steps.successors.items() if below.kind in after]
-    checked = outline.sources(name for fork in steps.forks(line) for name in tested(fork))
+    above = [kind for kind, after in steps.lines.successors.items() if below.kind in after]
+    checked = outline.sources(name for fork in steps.lines.forks(line) for name in tested(fork))
     asks_again = outline.read_into(below.stack[0]) & checked
     return above == [line.kind] and len(alike) == 1 and not asks_again
 
 
 def _block(steps: Steps, line: OutputLine) -> tuple[ast.AST, bool]:
     """What follows a branch that jumps away is that test's `else`."""
-    statement = steps.outline.statements[line.stack[0]]
+    statement = steps.lines.statement(line)
     outer = steps.outline.parents[statement]
-    jumps = [fork for fork in steps.forks(line) if steps.outline.parents[fork] is outer]
-    if jumps and not steps.shows_values(line):
+    jumps = [fork for fork in steps.lines.forks(line) if steps.outline.parents[fork] is outer]
+    if jumps and not steps.lines.shows_values(line):
         return jumps[-1], False
     return outer, statement not in getattr(outer, "orelse", ())
 
@@ -184,15 +186,17 @@ def _chain(steps: Steps, node: ast.AST) -> list[ast.AST]:
 
 
 def _behaviour(steps: Steps, lines: Sequence[OutputLine], name: str) -> Behaviour:
-    valued = [line for line in lines if steps.shows_values(line)]
+    valued = [line for line in lines if steps.lines.shows_values(line)]
     if not valued:
         # Of lines that come together, the first stands for all.
         kinds = {line.kind for line in lines}
-        firsts = {x for kind, after in steps.successors.items() if kind not in kinds for x in after}
+        firsts = {
+            x for kind, after in steps.lines.successors.items() if kind not in kinds for x in after
+        }
         heads = [line for line in lines if line.kind in firsts] or lines
         texts = list(dict.fromkeys(f'"{line.text.strip()}"' for line in heads))
         return Behaviour(name, f"Says {_either(texts, 'or')} when it should", _CHOICE)
-    first = next((line for line in [*valued, *lines] if has_words("".join(line.words))), valued[0])
+    first = next((line for line in [*valued, *lines] if is_worded(line)), valued[0])
     what = _title_of(steps, first)
     more = ", and the lines that go with it," * bool(lines[1:])
     if not any(steps.of_line(line).has_values for line in lines):
@@ -205,13 +209,13 @@ def _behaviour(steps: Steps, lines: Sequence[OutputLine], name: str) -> Behaviou
 
 def _title_of(steps: Steps, line: OutputLine) -> str:
     """By its words, or else by the name of its value, or else by an example."""
-    if has_words("".join(line.words)):
-        return f'"{" ".join(for_students(steps, line).split())}"'
-    name, *others = {steps.name_of_value(value) for value in line.values}
+    if is_worded(line):
+        return f'"{" ".join(steps.lines.for_students(line).split())}"'
+    name, *others = {steps.lines.name_of_value(value) for value in line.values}
     if says_something(name) and not (others or steps.of_line(line).is_row):
         return f"the {name.replace('_', ' ').lower()}"
-    sampled = [seen for seen in steps.sampled if seen.kind == line.kind]
-    texts = sorted(seen.text for seen in sampled or steps.sightings[line.kind])
+    sampled = [seen for seen in steps.lines.sampled if seen.kind == line.kind]
+    texts = sorted(seen.text for seen in sampled or steps.lines.like(line))
     return f'lines such as "{texts[len(texts) // 2].strip()}"'
 
 
@@ -222,9 +226,9 @@ def _either(texts: Sequence[str], joint: str) -> str:
 
 def _listed(steps: Steps, line: OutputLine) -> str:
     """The variable that a loop lists with this line, if it has one."""
-    loops = (fork for fork in steps.forks(line)[:1] if isinstance(fork, ast.For))
+    loops = (fork for fork in steps.lines.forks(line)[:1] if isinstance(fork, ast.For))
     names = (name_of(part) for loop in loops for part in ast.walk(loop.iter))
-    is_count = any("range" in tested(fork) for fork in steps.forks(line)[:1])
+    is_count = any("range" in tested(fork) for fork in steps.lines.forks(line)[:1])
     return next((n for n in names if n in steps.outline.variables and not is_count), "").lower()
 
 

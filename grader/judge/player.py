@@ -63,18 +63,18 @@ class Played(Struct, kw_only=True, eq=False):
         return any(seen.step.role is Role.END and seen.due for seen in self.observations[-1:])
 
 
-class Question(NamedTuple):
+class OwnQuestion(NamedTuple):
     """A prompt of the program's own. Where the dialogue is over, it may need another reply."""
 
     shape: str
     is_closing: bool
 
     @classmethod
-    def ending(cls, printed: str, turn: Turn) -> "Question":
+    def ending(cls, printed: str, turn: Turn) -> "OwnQuestion":
         return cls(shape(last_line(printed)), turn[-1].step.role is Role.END)
 
 
-Questions = Mapping[Question, str]
+Questions = Mapping[OwnQuestion, str]
 
 
 def last_line(printed: str) -> str:
@@ -135,7 +135,7 @@ class Player:
         if self._replies is not None and turn >= len(self._replies):
             return None
         if self._next is Next.ANSWER:
-            asked = Question.ending(text, self.worlds[0].turns[-1])
+            asked = OwnQuestion.ending(text, self.worlds[0].turns[-1])
             return self._questions.get(asked, self._by_shape[asked.shape])
         typed = self._choose() if self._replies is None else self._replies[turn]
         for world in self.worlds if typed is not None else ():

@@ -15,7 +15,7 @@ from grader.judge.conversation import Ending
 from grader.judge.due import Role, Step
 from grader.judge.observations import HOLDS, Kind, Observation
 from grader.judge.plan import Run
-from grader.judge.player import Played, Question, Questions, last_line
+from grader.judge.player import OwnQuestion, Played, Questions, last_line
 from grader.judge.wording.frames import shape
 from grader.text import choices_in
 
@@ -27,9 +27,9 @@ class QuestionFinder:
 
     def __init__(self, play: Play) -> None:
         self._play = play
-        self._due: set[Question] = set()
+        self._due: set[OwnQuestion] = set()
         # Each prompt, with a step at which a run lost its way after it.
-        self._tried: set[tuple[Question, Step]] = set()
+        self._tried: set[tuple[OwnQuestion, Step]] = set()
         self._trials = 0
         self.questions: Questions = {}
 
@@ -129,8 +129,8 @@ def _replies_to_try(game: Played, turn: int) -> list[str]:
     return ["", *(offered[:1] or ["1"]), "y"]
 
 
-def _key(game: Played, turn: int) -> Question:
-    return Question.ending(game.exchanges[turn].printed, game.turns[turn])
+def _key(game: Played, turn: int) -> OwnQuestion:
+    return OwnQuestion.ending(game.exchanges[turn].printed, game.turns[turn])
 
 
 def _lost_at(game: Played) -> int:

@@ -42,14 +42,14 @@ CHANGES = {
     ],
     "collatz": [
         ("print(steps)", "print(steps + 1)", "steps"),
-        ("row in range(1,", "row in range(2,", "value"),
+        ("row in range(1,", "row in range(2,", "line"),
         ("steps > 10", "steps > 2", "quick"),
     ],
     "craps": [
         (DIE, "second = random.choices(range(1, 7))[0]", ""),
         (DIE, "second = first", "chance"),
         (DIE, "second = random.randrange(1, 6)", "chance"),
-        (DIE, "second = random.randint(0, 6)", "rolled"),
+        (DIE, "second = random.randint(0, 6)", "chance"),
         ("(2, 3, 12)", "(2, 3)", "win"),
         ("You rolled {first} + {second} =", "Throw 1 gave {first} and {second}, in all", "wording"),
     ],

@@ -153,20 +153,23 @@ class Suspects:
                     and model.case(seen) in passed
                 ):
                     rule = due.rule
-            if due and seen.state and self._runs.at_site(first):
+            if (
+                due
+                and seen.state
+                and self._runs.at_site(first)
+                and not _comes_round(due, fault.game)
+            ):
                 # This test passes at other times, and a later one on the way never has.
                 tests = (mark for mark in seen.state.due()[0].passed if mark.step.role is Role.TEST)
                 rule = next((test.rule for test in tests if not self._runs.at_site(test)), rule)
-            has_ended = fault.game.turns[seen.turn][-1].step.role is Role.END
-            prompt = seen.step if seen.kind is Kind.ENDED else due if has_ended else None
-            if prompt and _comes_round(prompt, fault.game):
-                rule = prompt.rule
+            if seen.kind is Kind.ENDED and _comes_round(seen.step, fault.game):
+                rule = seen.step.rule
             charges.append(fault._replace(rule=rule))
         return charges
 
 
 def _comes_round(prompt: Step, game: Played) -> bool:
-    """To end in place of a question asked before is a fault in the flow, not in what follows."""
+    """Whether it has been asked before, so that to leave it out is a fault in the flow alone."""
     flow = (end.rule for end in game.run.model.steps if end.role is Role.END)
     asked = (seen.step for seen in game.observations if seen.kind in HOLDS)
     return prompt.role is Role.ASK and prompt.rule in flow and prompt in asked

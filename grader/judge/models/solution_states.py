@@ -204,10 +204,10 @@ class NextLine:
             words = (*self.line.words[:-2], self.line.words[-2].rstrip(), "")
             forms += [form._replace(text=form.text.rstrip(), words=words) for form in forms]
         known = self.point.game.model.known
-        shown = [_as_worded(value, text, known.literals) for value in self.line.values]
+        shown = [_as_worded(value, text, known.lines.literals) for value in self.line.values]
         if shown != [value.shown for value in self.line.values]:
             forms.append(self._form(shown)._replace(is_slip=True))
-        if forms and (left_out := known.reminders(self.line)):
+        if forms and (left_out := known.lines.reminders(self.line)):
             short = _without(forms[0], left_out)
             # A further number may be one of those values, and wrong.
             forms += [short] * (len(numbers_in(text)) <= len(numbers_in(short.text)))
@@ -217,11 +217,11 @@ class NextLine:
     def _rounded_early(self) -> list[OutputLine]:
         """A program may go on from an amount as it was shown, such as a tip in whole cents."""
         model, history = self.point.game.model, self.histories[0]
-        if not (model.known.places and any(type(x.raw) is float for x in self.line.values)):
+        if not (model.known.lines.places and any(type(x.raw) is float for x in self.line.values)):
             return []
         if model.rounded[0] is not history:
             game = Watched(history, 0)
-            game.places = model.known.places
+            game.places = model.known.lines.places
             model.rounded = history, game.run().lines
         lines = model.rounded[1][self.point.line : self.point.line + 1]
         return [
@@ -262,7 +262,7 @@ class NextLine:
         """Of the values that the program chooses: its draws, or else what is made of new ones."""
         known, values = self.point.game.model.known, list(enumerate(self.line.values))
         straight = [
-            n for n, value in values if known.name_of_value(value) in known.outline.straight
+            n for n, value in values if known.lines.name_of_value(value) in known.outline.straight
         ]
         if len(self.histories[0].picks) > len(self.point.histories[0].picks):
             return straight or [n for n, value in values if value.hole.is_drawn]
@@ -313,9 +313,9 @@ class NextLine:
     def _form(self, shown: Sequence[str]) -> Form:
         line, known = self.line, self.point.game.model.known
         # The solution's own words are wording, even where they are drawn from a list.
-        plurals, literals = known.plurals(line), known.literals
+        plurals, literals = known.lines.plurals(line), known.lines.literals
         values = tuple(
-            value_of(value.raw, text, known.name_of_value(value))._replace(
+            value_of(value.raw, text, known.lines.name_of_value(value))._replace(
                 is_optional=place in plurals,
                 any_case=type(value.raw) is str and value.raw in literals,
             )
@@ -325,7 +325,7 @@ class NextLine:
         # Where a value gives the indent, as in a pyramid, the spaces count.
         is_indent = values and not line.words[0] and values[0].type == "text"
         is_indent = is_indent and line.values[0].raw == line.values[0].shown
-        is_indent = is_indent and line.kind in known.indented
+        is_indent = is_indent and line.kind in known.lines.indented
         return Form(
             text, line.words, values, len(text) - len(text.lstrip(" ")) if is_indent else None
         )

@@ -1,55 +1,29 @@
 """Makes the judge's steps of a solution's lines and tests, and gives each its rule.
 
-A line is one step for each print and each set of words that it prints. What comes after what is
-learnt from the survey's games, and what depends on what from the source.
+Each kind of line is a step. What comes after what is learnt from the survey's games, and what
+depends on what from the source.
 """
 
 from __future__ import annotations
 
 import ast
-import difflib
-import re
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
-from functools import cached_property
-from itertools import chain, compress, pairwise, takewhile
+from itertools import chain, compress, takewhile
 
 from grader.errors import SpecError
-from grader.judge.bounds import WAYS
-from grader.judge.due import Role, Step, Words
-from grader.judge.models.recorded import escaped
-from grader.judge.wording.frames import has_words
-from grader.solution.pieces import Filled
+from grader.judge.due import Role, Step
+from grader.judge.models.solution_lines import Lines, is_worded
+from grader.judge.models.solution_rules import NamedRules
 from grader.solution.survey import Survey
 from grader.solution.syntax import Jump, Loop, Names, name_of, names_in, tested
 from grader.solution.trace import OutputLine
-from grader.solution.undecided import Place
 from grader.solution.watched import is_number
 from grader.spec.model import WORDING, Rule, Spec
-from grader.text import interleaved, suggestion
 
 # Step numbers go by the line of the source, and stay the same while that line does.
 _STEPS_OF_A_LINE = 1000
-
-
-def label_of(line: OutputLine) -> str:
-    """How a rule's `covers` names the line."""
-    holes = (f"{{{value.hole.label}}}" for value in line.values)
-    return interleaved(map(escaped, line.words), holes).strip()
-
-
-def for_students(steps: Steps, line: OutputLine) -> str:
-    """With a word in capitals for each value, or dots for one that has no name."""
-    names = map(steps.name_of_value, line.values)
-    values = [name.upper() if says_something(name) else "..." for name in names]
-    for place in steps.plurals(line):
-        values[place] = f"({line.values[place].raw or 's'})"
-    return interleaved(line.words, values)
-
-
-def says_something(name: str) -> bool:
-    return len(name) > 2 and name != "value"
 
 
 class Steps:
@@ -57,33 +31,20 @@ class Steps:
         self.outline, self._sites = survey.program.outline, survey.program.code.sites
         self._spec = spec
         games = survey.games + survey.samples + survey.hidden
-        self._games = [game.trace.lines for game in games]
-        self.sampled = [line for game in survey.samples for line in game.trace.lines]
-        self.sightings: dict[Hashable, list[OutputLine]] = defaultdict(list)
-        self.successors: dict[Hashable, Counter[Hashable]] = defaultdict(Counter)
-        self._rows: set[Hashable] = set()
-        self._turns: dict[Hashable, set[tuple[int, int]]] = defaultdict(set)
-        for number, lines in enumerate(self._games):
-            self._note(number, lines)
-        self.lines = [own[0] for own in self.sightings.values() if own[0].stack]
-        self.indented = {
-            kind for kind, own in self.sightings.items() if any(x.text[:1] == " " for x in own)
-        }
+        self.lines = Lines(survey)
         self.draws = sorted({draw.place for game in games for draw in game.trace.draws})
         self.files = sorted({name for game in games for name in survey.graded_files(game.trace)})
         hidden = (self.outline.statements[place] for place in survey.showing.hidden_places)
         self.secrets = self.outline.assigned(hidden, in_calls=False)
-        texts = (node.value for node in self.outline.nodes if isinstance(node, ast.Constant))
-        self.literals = {text for text in texts if isinstance(text, str) and text[2:]}
-        self._covered = self._read_covers()
+        self.named = NamedRules(spec, self.lines, self.draws, self.files)
         self.ending = spec.ending or spec.default_rule
         self._steps: dict[Hashable, Step] = {}
         self._branches: dict[int, str] = {}
-        self._plurals: dict[Hashable, set[int]] = {}
-        self._reminders: dict[Hashable, set[int]] = {}
         steps: list[Step] = sorted(map(self.of_line, self.lines), key=lambda step: step.number)
         self._link()
-        judged = {test.site for own in self.sightings.values() for x in own for test in x.tests}
+        judged = {
+            test.site for own in self.lines.sightings.values() for x in own for test in x.tests
+        }
         self._after_tests = self._rules_after_tests()
         tests = [step for site in sorted(judged) for step in self.of_test(site) if step]
         self.all = [*steps, *tests, *map(self.of_file, self.files), self.end]
@@ -100,7 +61,7 @@ class Steps:
         return step
 
     def of_file(self, name: str) -> Step:
-        rule = self._covered.get(name, self._spec.default_rule)
+        rule = self.named.of_file(name)
         number = self.end.number - 1 - zlib.crc32(name.encode()) % _STEPS_OF_A_LINE
         step = Step(number=number, role=Role.FILE, rule=rule, stop_rule=rule)
         step.reads = self.outline.variables
@@ -112,7 +73,9 @@ class Steps:
             self._steps[Role.TEST, site] = test = self._new_test(site)
             node = self._sites[site].node
             spoilt = self.outline.spoilt(self.outline.assigned(node.body))
-            lines = [self.of_line(line) for line in self.lines if node not in self.forks(line)]
+            lines = [
+                self.of_line(line) for line in self.lines if node not in self.lines.forks(line)
+            ]
             showing = frozenset(step.rule for step in lines if step.reads & spoilt) - {test.rule}
             if showing and isinstance(node, ast.If) and not names_in(node) & self.outline.asking:
                 suspect = Step(
@@ -125,111 +88,22 @@ class Steps:
         """Tells a student that a fault comes only after this branch."""
         if site not in self._branches:
             inside = (
-                x for x in self.lines if x.text and self._is_in(x, self._sites[site].node.body)
+                x for x in self.lines if x.text and self.lines.is_in(x, self._sites[site].node.body)
             )
             told = 'It happens only after the line "{}".'
-            self._branches[site] = next((told.format(for_students(self, x)) for x in inside), "")
+            self._branches[site] = next(
+                (told.format(self.lines.for_students(x)) for x in inside), ""
+            )
         return self._branches[site]
-
-    @cached_property
-    def places(self) -> dict[str, int]:
-        """For each variable that is shown rounded, to how many decimal places."""
-        values = (value for line in self.lines for value in line.values if type(value.raw) is float)
-        return {
-            value.hole.label: len(digits[1])
-            for value in values
-            if value.hole.names == {value.hole.label} and value.shown != repr(value.raw)
-            if (digits := re.search(r"\.(\d+) *$", value.shown))
-        }
-
-    def name_of_value(self, value: Filled) -> str:
-        """`sum(totals)` is no number of totals."""
-        is_named = value.hole.is_name or value.hole.label in self.outline.straight
-        return value.hole.label if is_named else "value"
-
-    def rule_of_draw(self, place: Place) -> str:
-        named = self._marked(place) or self._covered.get(self.outline.source(place))
-        return named or self._spec.default_rule
-
-    def forks(self, line: OutputLine) -> list[ast.AST]:
-        """Innermost first."""
-        statements = (self.outline.statements[place] for place in line.stack)
-        return [fork for statement in statements for fork in self.outline.forks(statement)]
-
-    def plurals(self, line: OutputLine) -> set[int]:
-        """The values that are only grammar: one word beside the number 1, another otherwise."""
-        if line.kind not in self._plurals:
-            rows = [
-                [value.raw for value in seen.values] for seen in self.sightings.get(line.kind, ())
-            ]
-            places = range(len(line.values))
-            self._plurals[line.kind] = {
-                word
-                for word in places
-                for count in places
-                if all(type(row[word]) is str and type(row[count]) is int for row in rows)
-                and len({(row[word], row[count] == 1) for row in rows}) == 2
-                and len({row[word] for row in rows}) == 2 <= len({row[count] for row in rows})
-            }
-        return self._plurals[line.kind]
-
-    def shows_values(self, line: OutputLine) -> bool:
-        return len(line.values) > len(self.plurals(line))
-
-    def reminders(self, line: OutputLine) -> set[int]:
-        """The values that only say back what was typed, or count the questions.
-
-        In a line that does nothing else, such as a greeting, they are the point of it.
-        """
-        if line.kind not in self._reminders:
-            self._reminders[line.kind] = self._find_reminders(line) if line.values else set()
-        return self._reminders[line.kind]
-
-    def _find_reminders(self, line: OutputLine) -> set[int]:
-        outline, seen = self.outline, self.sightings.get(line.kind, [line])[0]
-        below = (self.sightings[kind][0] for kind in self.successors[line.kind])
-        asks = line.is_prompt or all(x.is_prompt and not x.text for x in below)
-        ranges = (x for x in self.forks(seen) if isinstance(x, ast.For) and "range" in tested(x))
-        counters = {name_of(loop.target) for loop in ranges if asks}
-        found = {
-            place
-            for place, (hole, *_) in enumerate(line.values)
-            if (hole.is_name and hole.names and hole.names <= outline.typed)
-            or (hole.names and hole.names <= counters and has_words("".join(line.words)))
-        }
-        has_more = len(found | self.plurals(line)) < len(line.values)
-        is_verdict = any(isinstance(fork, ast.If) for fork in self.forks(seen))
-        return (
-            found
-            if has_more or (has_words("".join(line.words)) and (asks or is_verdict))
-            else set()
-        )
-
-    def teller_of(self, line: OutputLine) -> OutputLine | None:
-        """For a plain line, one with values that tells the same: it comes in just the same turns,
-        or is a row of the table below it.
-        """
-        valued = [x for x in self.lines if self.shows_values(x) and not x.is_prompt]
-        for other in () if line.is_prompt or self.shows_values(line) else valued:
-            loop = next((x for x in self.forks(other) if isinstance(x, ast.For)), None)
-            block = self.outline.parents[self.outline.statements[line.stack[0]]]
-            is_below = loop and self.outline.parents[loop] is block
-            if self._turns[other.kind] == self._turns[line.kind] or (
-                is_below and other.kind in self.successors[line.kind]
-            ):
-                return other
-        return None
 
     def tells_of_a_choice(self, line: OutputLine, step: Step) -> bool:
         """A question does not, nor a farewell: the wait or the program's end tells of it."""
-        last = {kind for kind, after in self.successors.items() if not all(k[0] for k in after)}  # type: ignore[index]
-        is_farewell = last == {line.kind} and len(self.successors[line.kind]) == 1
-        is_told = is_farewell or step.asks
+        is_told = step.asks or self.lines.is_farewell(line)
         return step.is_outcome and any(map(str.isalnum, line.text)) and not is_told
 
     def idle_rules(self) -> list[Rule]:
         """No program could earn one."""
-        used = {WORDING, *(step.rule for step in self.all), *map(self.rule_of_draw, self.draws)}
+        used = {WORDING, *(step.rule for step in self.all), *map(self.named.of_draw, self.draws)}
         rules = self._spec.rules
         return [rule for rule in rules if not (rule.id in used or rule.manual or rule.reads_code)]
 
@@ -241,70 +115,37 @@ class Steps:
                 "the rule."
             )
 
-    def _labels(self) -> list[str]:
-        return [*map(label_of, self.lines), *map(self.outline.source, self.draws), *self.files]
-
-    def _note(self, game: int, lines: list[OutputLine]) -> None:
-        in_turn, turn = set[Hashable](), 0
-        for line in lines:
-            self._turns[line.kind].add((game, turn))
-            turn += line.is_prompt
-            self.sightings[line.kind].append(line)
-            self._rows.update([line.kind] * (line.kind in in_turn))
-            in_turn = set() if line.is_prompt else in_turn | {line.kind}
-        for line, following in pairwise(lines):
-            self.successors[line.kind][following.kind] += 1
-
-    def _read_covers(self) -> dict[str, str]:
-        """A line that has been reworded in the solution keeps its rule."""
-        covered = {text: rule.id for rule in self._spec.rules for text in rule.covers}
-        labels = self._labels()
-        unlisted = [label for label in labels if label not in covered]
-        # By the text under `covers`, what it has become.
-        self.reworded: dict[str, str] = {}
-        for text in [text for text in covered if text not in labels]:
-            for label in difflib.get_close_matches(text, unlisted, n=1):
-                covered[label], self.reworded[text] = covered[text], label
-        return covered
-
-    def _marked(self, place: Place) -> str:
-        rule, known = self.outline.rule_at(place), [rule.id for rule in self._spec.rules]
-        if rule and rule not in known:
-            raise SpecError(
-                f'{place[0]}:{place[1]}: unknown rule "{rule}"{suggestion(rule, known)}'
-            )
-        return rule
-
-    def _named_rule(self, line: OutputLine) -> str:
-        marked = (self._marked(place) for place in line.stack)
-        return next(filter(None, marked), "") or self._covered.get(label_of(line), "")
-
     def _rule(self, line: OutputLine, step: Step) -> str:
-        if named := self._named_rule(line):
+        if named := self.named.of_line(line):
             return named
-        is_plain = not (self.shows_values(line) or self.tells_of_a_choice(line, step))
+        is_plain = not (self.lines.shows_values(line) or self.tells_of_a_choice(line, step))
         if is_plain and line.is_prompt:
             return self.ending
         if is_plain and any(rule.id == WORDING for rule in self._spec.rules):
             return WORDING
-        beside = (other for other in self.lines if self.forks(other)[:1] == self.forks(line)[:1])
-        return next(filter(None, map(self._named_rule, beside)), self._spec.default_rule)
+        beside = (
+            other
+            for other in self.lines
+            if self.lines.forks(other)[:1] == self.lines.forks(line)[:1]
+        )
+        return next(filter(None, map(self.named.of_line, beside)), self._spec.default_rule)
 
     def _new_line(self, line: OutputLine) -> Step:
-        outline, seen = self.outline, self.sightings.get(line.kind, [line])
-        own = outline.statements[line.stack[0]]
-        by_call = [self.forks(each) for each in {each.stack: each for each in seen}.values()]
+        outline, seen = self.outline, self.lines.like(line)
+        own = self.lines.statement(line)
+        by_call = [self.lines.forks(each) for each in {each.stack: each for each in seen}.values()]
         forks = list(dict.fromkeys(fork for own in by_call for fork in own))
         # The `else` of a loop is a branch.
-        loops = [x for x in forks if isinstance(x, Loop) and not self._is_in(line, x.orelse)]
+        loops = [x for x in forks if isinstance(x, Loop) and not self.lines.is_in(line, x.orelse)]
         tests = [fork for fork in forks if fork not in loops]
         words = zlib.crc32(repr(line.words).encode()) % (_STEPS_OF_A_LINE - 2) + 2
         step = Step(
             number=line.stack[0][1] * _STEPS_OF_A_LINE + words,
             role=Role.ASK if line.is_prompt else Role.SAY,
             rule="",
-            words=(line.words, *self._named_words(line)),
-            has_values=len(line.values) > len(self.plurals(line) | self.reminders(line)),
+            words=(line.words, *self.lines.chosen_words(line)),
+            has_values=len(line.values)
+            > len(self.lines.plurals(line) | self.lines.reminders(line)),
             in_loop=bool(loops),
             in_branch=bool(tests),
         )
@@ -325,8 +166,7 @@ class Steps:
         if line.is_prompt:
             step.branch_spoils = outline.spoilt(outline.assigned([own]))
         else:
-            below = (self.sightings[kind][0] for kind in self.successors[line.kind])
-            step.is_question = any(x.is_prompt and not has_words("".join(x.words)) for x in below)
+            step.is_question = any(x.is_prompt and not is_worded(x) for x in self.lines.below(line))
             # A loop over a fixed list, such as a menu's, leaves no choice of which lines come.
             loops = [
                 x
@@ -334,12 +174,12 @@ class Steps:
                 if step.has_values or not tested(x) <= outline.tables or not tested(x)
             ]
             is_silent = any(not names_in(loop) & outline.asking for loop in loops)
-            step.is_row = is_silent or line.kind in self._rows
+            step.is_row = is_silent or line.kind in self.lines.rows
             if is_silent:
                 step.guards |= tested(loops[0]) & outline.variables
             is_refusal = bool(loops) and not step.has_values and outline.only_asks_again(loops[0])
-            step.is_outcome = bool(tests) or is_silent or is_refusal or self.is_chosen(line)
-            if self.is_chosen(line):
+            step.is_outcome = bool(tests) or is_silent or is_refusal or self.lines.is_chosen(line)
+            if self.lines.is_chosen(line):
                 step.guards |= names_in(own) & outline.variables
                 step.sources = outline.sources(step.reads | step.guards)
             step.branch_spoils = outline.spoilt(outline.assigned(forks[: step.is_outcome]))
@@ -350,26 +190,8 @@ class Steps:
             step.settles |= outline.assigned([own], in_calls=False) - names_in(own.value)
         step.rule = step.stop_rule = self._rule(line, step)
         draws = (x for x in self.draws if outline.assigned([outline.statements[x]]) & step.sources)
-        step.choice_rule = next(map(self.rule_of_draw, chain(draws, self.draws)), "")
+        step.choice_rule = next(map(self.named.of_draw, chain(draws, self.draws)), "")
         return step
-
-    def _named_words(self, line: OutputLine) -> list[Words]:
-        """A line such as `3 quarters` has no words but those that it picks for its number."""
-        found: dict[Words, None] = {}
-        for seen in self.sightings[line.kind] if not has_words("".join(line.words)) else ():
-            texts = [x.shown if x.shown in self.literals else "\n" for x in seen.values]
-            if len(words := tuple(interleaved(line.words, texts).split("\n"))) > 1:
-                found[words] = None
-        return [words for words in found if has_words("".join(words))][:WAYS]
-
-    def is_chosen(self, line: OutputLine) -> bool:
-        """Whether it is one of several texts that a statement picks from, with no branch."""
-        names = names_in(self.outline.statements[line.stack[0]]) & self.outline.variables
-        # The lines of one text come equally often.
-        times = {
-            len(self.sightings[other.kind]) for other in self.lines if other.stack == line.stack
-        }
-        return bool(names - self.outline.labels) and len(times) > 1
 
     def _behind(self, names: Names) -> Names:
         """A value that is passed to a function to be printed is still the caller's variable."""
@@ -380,12 +202,12 @@ class Steps:
         steps = {line.kind: self.of_line(line) for line in self.lines}
         prompts = [step for step in steps.values() if step.role is Role.ASK]
         for kind, step in steps.items():
-            below = [steps[other] for other in self.successors[kind] if other in steps]
+            below = [steps[other] for other in self.lines.successors[kind] if other in steps]
             for prompt in (
                 other for other in below if other.words == (("",),) and other in prompts
             ):
                 prompt.asked_by |= {step}
-            beside = (own for own in self.successors.values() if kind in own)
+            beside = (own for own in self.lines.successors.values() if kind in own)
             others = {steps[other] for own in beside for other in own if other in steps}
             step.rivals = frozenset(
                 other
@@ -396,8 +218,8 @@ class Steps:
                 or not (step.reads and other.reads)
                 or step.reads == other.reads
             )
-            line = self.sightings[kind][0]
-            teller = self.teller_of(line)
+            line = self.lines.sightings[kind][0]
+            teller = self.lines.teller_of(line)
             step.is_spare = step.role is Role.SAY and not (line.values or step.asks)
             step.is_spare &= step.rule in (WORDING, teller and steps[teller.kind].rule)
             if step.rule in (WORDING, self.ending):
@@ -407,21 +229,23 @@ class Steps:
 
     def _refusing(self, kind: Hashable) -> Iterator[str]:
         """To ask again is a part of refusing the last reply."""
-        line = self.sightings[kind][0]
-        for loop in filter(self.outline.only_asks_again, self.forks(line)[: line.is_prompt]):
-            beside = (self.of_line(x) for x in self.lines if self.forks(x)[:1] == [loop])
+        line = self.lines.sightings[kind][0]
+        for loop in filter(self.outline.only_asks_again, self.lines.forks(line)[: line.is_prompt]):
+            beside = (self.of_line(x) for x in self.lines if self.lines.forks(x)[:1] == [loop])
             yield from (step.rule for step in beside if step.rule not in (WORDING, self.ending))
 
     def _rules_from(self, kind: Hashable, steps: dict[Hashable, Step]) -> Iterator[str]:
         for _ in steps:
-            if (kind := next(iter(self.successors[kind].most_common(1)), (None,))[0]) not in steps:
+            if (
+                kind := next(iter(self.lines.successors[kind].most_common(1)), (None,))[0]
+            ) not in steps:
                 return
             if steps[kind].rule not in (WORDING, self.ending):
                 yield steps[kind].rule
 
     def _rules_after_tests(self) -> dict[tuple[int, bool], Counter[str]]:
         after: dict[tuple[int, bool], Counter[str]] = defaultdict(Counter)
-        for lines in self._games:
+        for lines in self.lines.games:
             rule = self.ending
             for line in reversed(lines):
                 step = self.of_line(line)
@@ -433,20 +257,18 @@ class Steps:
     def _new_test(self, site: int) -> Step:
         """Its rule is that of what it leads to: of its branch, or for a game's loop of its end."""
         outline, node = self.outline, self._sites[site].node
-        inside = [self.of_line(line) for line in self.lines if self._is_in(line, node.body)]
+        inside = [self.of_line(line) for line in self.lines if self.lines.is_in(line, node.body)]
         is_game = isinstance(node, ast.While) or (isinstance(node, ast.For) and node.orelse)
         way = not is_game or outline.only_asks_again(node)
         # What follows a branch that jumps away is its `else`.
-        beside = (
-            x
-            for x in self.lines
-            if outline.parents[outline.statements[x.stack[0]]] is outline.parents[node]
-        )
-        others = [self.of_line(line) for line in beside if node in self.forks(line)]
+        beside = (line for line in self.lines if self.lines.is_beside(line, node))
+        others = [self.of_line(line) for line in beside if node in self.lines.forks(line)]
         verdicts = [x for x in others if not x.has_values and x.rule not in (WORDING, self.ending)]
         if isinstance(node, ast.If) and not inside:
             is_plain_else = node.orelse and not isinstance(node.orelse[0], ast.If)
-            below = [self.of_line(line) for line in self.lines if self._is_in(line, node.orelse)]
+            below = [
+                self.of_line(line) for line in self.lines if self.lines.is_in(line, node.orelse)
+            ]
             inside = below if is_plain_else else verdicts
         after = self._after_tests[site, way] or self._after_tests[site, not way]
         own = {step.rule for step in inside if way} - {WORDING}
@@ -462,9 +284,9 @@ class Steps:
         called = [
             own.body for own in outline.functions if own.name in tested(node) - outline.asking
         ]
-        said = (self.of_line(x) for x in self.lines for body in called if self._is_in(x, body))
+        said = (self.of_line(x) for x in self.lines for body in called if self.lines.is_in(x, body))
         reasons = (x.rule for x in said if x.is_outcome and x.rule != WORDING)
-        rule = self._marked(outline.places[node]) or next(
+        rule = self.named.marked(outline.places[node]) or next(
             chain(reasons, (rule for rule in likely if not is_flow)), self.ending
         )
         number = outline.places[node][1] * _STEPS_OF_A_LINE
@@ -484,10 +306,6 @@ class Steps:
             more = _prints(node.body) - _prints(node.orelse)
             step.drops = max(-more, 0), max(more, 0)
         return step
-
-    def _is_in(self, line: OutputLine, body: list[ast.stmt]) -> bool:
-        statements = [self.outline.statements[place] for place in line.stack]
-        return any(node in body for own in statements for node in (own, *self.outline.around(own)))
 
 
 def _prints(block: list[ast.stmt]) -> int:

@@ -1,0 +1,195 @@
+"""What the survey's games and the source show of each line that a solution prints.
+
+A line is one of a kind for each print and each set of words that it prints.
+"""
+
+import ast
+import re
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator
+from functools import cache, cached_property
+from itertools import pairwise
+
+from grader.judge.bounds import WAYS
+from grader.judge.due import Words
+from grader.judge.models.recorded import escaped
+from grader.judge.wording.frames import has_words
+from grader.solution.pieces import Filled
+from grader.solution.survey import Survey
+from grader.solution.syntax import name_of, names_in, tested
+from grader.solution.trace import OutputLine
+from grader.text import interleaved
+
+
+def label_of(line: OutputLine) -> str:
+    """How a rule's `covers` names the line."""
+    holes = (f"{{{value.hole.label}}}" for value in line.values)
+    return interleaved(map(escaped, line.words), holes).strip()
+
+
+def is_worded(line: OutputLine) -> bool:
+    return has_words("".join(line.words))
+
+
+def says_something(name: str) -> bool:
+    return len(name) > 2 and name != "value"
+
+
+class Lines:
+    """Iterating gives the first line of each kind."""
+
+    def __init__(self, survey: Survey) -> None:
+        self.outline = survey.program.outline
+        games = survey.games + survey.samples + survey.hidden
+        self.games = [game.trace.lines for game in games]
+        self.sampled = [line for game in survey.samples for line in game.trace.lines]
+        self.sightings: dict[Hashable, list[OutputLine]] = {}
+        self.successors: dict[Hashable, Counter[Hashable]] = defaultdict(Counter)
+        # The kinds that come more than once in a turn.
+        self.rows: set[Hashable] = set()
+        self._turns: dict[Hashable, set[tuple[int, int]]] = defaultdict(set)
+        for number, lines in enumerate(self.games):
+            self._note(number, lines)
+        self._firsts = [own[0] for own in self.sightings.values() if own[0].stack]
+        self.indented = {
+            kind for kind, own in self.sightings.items() if any(x.text[:1] == " " for x in own)
+        }
+        texts = (node.value for node in self.outline.nodes if isinstance(node, ast.Constant))
+        self.literals = {text for text in texts if isinstance(text, str) and text[2:]}
+        self._plurals, self._reminders = cache(self._find_plurals), cache(self._find_reminders)
+
+    def __iter__(self) -> Iterator[OutputLine]:
+        return iter(self._firsts)
+
+    def like(self, line: OutputLine) -> list[OutputLine]:
+        """A program's game may come to a line that none of the survey's did."""
+        return self.sightings.get(line.kind, [line])
+
+    def below(self, line: OutputLine) -> list[OutputLine]:
+        """What can come next, the end included."""
+        return [self.sightings[kind][0] for kind in self.successors.get(line.kind, ())]
+
+    def statement(self, line: OutputLine) -> ast.stmt:
+        return self.outline.statements[line.stack[0]]
+
+    def forks(self, line: OutputLine) -> list[ast.AST]:
+        """Innermost first."""
+        statements = (self.outline.statements[place] for place in line.stack)
+        return [fork for statement in statements for fork in self.outline.forks(statement)]
+
+    def is_in(self, line: OutputLine, body: list[ast.stmt]) -> bool:
+        statements = [self.outline.statements[place] for place in line.stack]
+        return any(node in body for own in statements for node in (own, *self.outline.around(own)))
+
+    def is_beside(self, line: OutputLine, node: ast.AST) -> bool:
+        return self.outline.parents[self.statement(line)] is self.outline.parents[node]
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        """For each variable that is shown rounded, to how many decimal places."""
+        values = (value for line in self for value in line.values if type(value.raw) is float)
+        return {
+            value.hole.label: len(digits[1])
+            for value in values
+            if value.hole.names == {value.hole.label} and value.shown != repr(value.raw)
+            if (digits := re.search(r"\.(\d+) *$", value.shown))
+        }
+
+    def name_of_value(self, value: Filled) -> str:
+        """`sum(totals)` is no number of totals."""
+        is_named = value.hole.is_name or value.hole.label in self.outline.straight
+        return value.hole.label if is_named else "value"
+
+    def for_students(self, line: OutputLine) -> str:
+        """With a word in capitals for each value, or dots for one that has no name."""
+        names = map(self.name_of_value, line.values)
+        values = [name.upper() if says_something(name) else "..." for name in names]
+        for place in self.plurals(line):
+            values[place] = f"({line.values[place].raw or 's'})"
+        return interleaved(line.words, values)
+
+    def plurals(self, line: OutputLine) -> set[int]:
+        """The values that are only grammar: one word beside the number 1, another otherwise."""
+        return self._plurals(line.kind) if line.kind in self.sightings else set()
+
+    def reminders(self, line: OutputLine) -> set[int]:
+        """The values that only say back what was typed, or count the questions.
+
+        In a line that does nothing else, such as a greeting, they are the point of it.
+        """
+        return self._reminders(line.kind) if line.kind in self.sightings else set()
+
+    def shows_values(self, line: OutputLine) -> bool:
+        return len(line.values) > len(self.plurals(line))
+
+    def chosen_words(self, line: OutputLine) -> list[Words]:
+        """A line such as `3 quarters` has no words but those that it picks for its number."""
+        found: dict[Words, None] = {}
+        for seen in () if is_worded(line) else self.like(line):
+            texts = [x.shown if x.shown in self.literals else "\n" for x in seen.values]
+            if len(words := tuple(interleaved(line.words, texts).split("\n"))) > 1:
+                found[words] = None
+        return [words for words in found if has_words("".join(words))][:WAYS]
+
+    def is_chosen(self, line: OutputLine) -> bool:
+        """Whether it is one of several texts that a statement picks from, with no branch."""
+        names = names_in(self.statement(line)) & self.outline.variables
+        # The lines of one text come equally often.
+        times = {len(self.like(other)) for other in self if other.stack == line.stack}
+        return bool(names - self.outline.labels) and len(times) > 1
+
+    def is_farewell(self, line: OutputLine) -> bool:
+        last = [other.kind for other in self if not all(x.stack for x in self.below(other))]
+        return last == [line.kind] and len(self.below(line)) == 1
+
+    def teller_of(self, line: OutputLine) -> OutputLine | None:
+        """For a plain line, one with values that tells the same: it comes in just the same turns,
+        or is a row of the table below it.
+        """
+        valued = [other for other in self if self.shows_values(other) and not other.is_prompt]
+        for other in () if line.is_prompt or self.shows_values(line) else valued:
+            loop = next((fork for fork in self.forks(other) if isinstance(fork, ast.For)), None)
+            is_row = (
+                loop and self.is_beside(line, loop) and other.kind in self.successors[line.kind]
+            )
+            if is_row or self._turns[other.kind] == self._turns[line.kind]:
+                return other
+        return None
+
+    def _note(self, game: int, lines: list[OutputLine]) -> None:
+        turn = 0
+        for line in lines:
+            self.sightings.setdefault(line.kind, []).append(line)
+            self.rows.update([line.kind] * ((game, turn) in self._turns[line.kind]))
+            self._turns[line.kind].add((game, turn))
+            turn += line.is_prompt
+        for line, following in pairwise(lines):
+            self.successors[line.kind][following.kind] += 1
+
+    def _find_plurals(self, kind: Hashable) -> set[int]:
+        rows = [[value.raw for value in seen.values] for seen in self.sightings[kind]]
+        places = range(len(rows[0]))
+        return {
+            word
+            for word in places
+            for count in places
+            if all(type(row[word]) is str and type(row[count]) is int for row in rows)
+            and len({(row[word], row[count] == 1) for row in rows}) == 2
+            and len({row[word] for row in rows}) == 2 <= len({row[count] for row in rows})
+        }
+
+    def _find_reminders(self, kind: Hashable) -> set[int]:
+        line = self.sightings[kind][0]
+        forks = self.forks(line)
+        asks = line.is_prompt or all(x.is_prompt and not x.text for x in self.below(line))
+        counts = (fork for fork in forks if isinstance(fork, ast.For) and "range" in tested(fork))
+        counters = {name_of(loop.target) for loop in counts if asks and is_worded(line)}
+        found = {
+            place
+            for place, (hole, *_) in enumerate(line.values)
+            if hole.names
+            and (hole.names <= counters or (hole.is_name and hole.names <= self.outline.typed))
+        }
+        has_more = len(found | self.plurals(line)) < len(line.values)
+        is_verdict = any(isinstance(fork, ast.If) for fork in forks)
+        return found if has_more or (is_worded(line) and (asks or is_verdict)) else set()

@@ -1,0 +1,110 @@
+"""Programs that say more, or less, than the solution does of the same outcome."""
+
+import pytest
+
+from tests.drafting.drafted import draft
+from tests.judge.in_process import graded
+
+SUM = """
+import random
+first, second = random.randint(1, 50), random.randint(1, 50)
+print(first, "+", second)
+answer = int(input("Sum: "))
+if answer == first + second:
+    print("Correct.")
+else:
+    print("No, it is", first + second)
+"""
+GUESS = """
+import random
+secret, tries, guess = random.randint(1, 20), 0, 0
+while guess != secret:
+    guess = int(input("Your guess? "))
+    tries += 1
+    if guess < secret:
+        print("Higher")
+    elif guess > secret:
+        print("Lower")
+    else:
+        print("You have it!")
+print("That took", tries, "tries")
+"""
+BASKET = """
+total = 0
+for number in range(1, 3):
+    name = input(f"Item {number}: ")
+    price = int(input(f"Price of {name}: "))
+    if price > 20:
+        print(name, "is too dear")
+    else:
+        total += price
+        print(name, "makes the total", total)
+"""
+
+
+@pytest.fixture(scope="module")
+def basket(tmp_path_factory):
+    return draft(tmp_path_factory.mktemp("basket"), BASKET, ["Tea\n4\nWine\n30"])[0]
+
+
+def test_praise_may_show_the_number_that_the_correction_does(tmp_path):
+    spec, _ = draft(tmp_path, SUM, ["12"])
+    own = SUM.replace('"Correct."', '"Well done,", answer, "it is"').replace("No, it is", "Alas:")
+    assert graded(spec, own).lost() == {"wording"}
+    always_no = own.replace("answer == first + second", "False")
+    assert graded(spec, always_no).lost() == {"wording", "correct"}
+    assert graded(spec, SUM.replace("(1, 50)", "(-50, 50)")).lost() == {"chance"}
+
+
+def test_a_win_may_be_told_in_the_line_of_its_count(tmp_path):
+    spec, _ = draft(tmp_path, GUESS, ["10\n5\n7"])
+    joined = GUESS.replace('print("You have it!")', "pass").replace("That took", "Got it in")
+    assert graded(spec, joined).lost() == {"wording"}
+    assert graded(spec, joined.replace(', tries, "', ', tries - 1, "')).lost() == {
+        "wording",
+        "took",
+    }
+
+
+def test_a_value_that_only_says_back_the_reply_may_be_left_out(basket):
+    own = BASKET.replace("Item {number}", "Next").replace("Price of {name}", "Cost")
+    own = own.replace('name, "is too dear"', '"No"').replace('name, "makes the total"', '"Sum"')
+    assert graded(basket, own).lost() == {"wording"}
+    assert graded(basket, own.replace("> 20", ">= 20")).lost() == {"wording", "too_dear"}
+    assert graded(basket, own.replace("+= price", "= price")).lost() == {"wording", "makes_total"}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "lost"),
+    [
+        ("{number}", "{number - 1}", {"item"}),
+        ("Item {number}", "Thing {number - 1}", {"item", "wording"}),
+        ('name, "is', 'name.lower(), "is', {"too_dear"}),
+    ],
+)
+def test_such_a_value_must_be_right_if_it_is_shown(basket, old, new, lost):
+    assert graded(basket, BASKET.replace(old, new)).lost() == lost
+
+
+def test_a_greeting_must_show_the_name(tmp_path):
+    source = "name = input('Name: ')\nprint('Hello,', name)\nprint('Letters:', len(name))"
+    spec, _ = draft(tmp_path, source, ["Ada"])
+    assert "hello" in graded(spec, source.replace("'Hello,', name", "'Hi there'")).lost()
+
+
+def test_lines_in_the_opposite_order_have_only_moved(tmp_path):
+    lines = [f"print('{name}:', n * {n})" for n, name in enumerate(["Two", "Three", "Four"], 2)]
+    lines += ["print('Square:', n * n)"]
+    spec, _ = draft(tmp_path, "\n".join(["n = int(input('N: '))", *lines]), ["17"])
+    turned = "\n".join(["n = int(input('N: '))", *reversed(lines)])
+    assert graded(spec, turned).lost() == {"wording"}
+    assert graded(spec, turned.replace("n * 3", "n + 3")).lost() == {"wording", "three"}
+
+
+def test_a_line_after_a_break_has_a_rule_of_its_own(tmp_path):
+    source = (
+        "while True:\n    n = int(input('N: '))\n    print('Half:', n // 2)\n"
+        "    if n % 2 == 0:\n        break\n    print('Odd, so again.')"
+    )
+    spec, _ = draft(tmp_path, source, ["7\n8"])
+    assert graded(spec, source.replace("print('Odd, so again.')", "pass")).lost() == {"odd_so"}
