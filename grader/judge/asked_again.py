@@ -6,8 +6,7 @@ leaving out a menu that has just been shown. So neither is a sign that the progr
 
 from collections.abc import Sequence, Set
 
-from grader.judge.bounds import FLOOD
-from grader.judge.due import Role, State, Step
+from grader.judge.due import State, Step, lines_from
 from grader.judge.observations import HOLDS, Observation, Turn
 from grader.judge.screen import Screen
 
@@ -41,12 +40,8 @@ class AskedAgain:
 
     def _still_due(self) -> list[Step]:
         """The steps up to the prompt, if both the model and the program ask what they last did."""
-        text, steps = self._screen.text, list[Step]()
         prompt = self._turns[-1][-1] if self._turns else None
-        if not (prompt and prompt.actual == text[self._screen.last_line :]):
+        if not (prompt and prompt.actual == self._screen.text[self._screen.last_line :]):
             return []
-        due = self._state.due()[0]
-        while due.step.role is Role.SAY and len(steps) < FLOOD:
-            steps.append(due.step)
-            due = due.after().due()[0]
-        return [*steps, due.step] if due.step is prompt.step else []
+        steps = list(lines_from(self._state.due()[0]))
+        return steps if steps[-1] is prompt.step else []

@@ -7,12 +7,14 @@ a turn, without listing the combinations. Nothing that uses a model knows which 
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum
 from random import Random
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 
 from msgspec import Struct
+
+from grader.judge.bounds import FLOOD
 
 if TYPE_CHECKING:
     from grader.judge.observations import Observation
@@ -198,6 +200,15 @@ class Due(Protocol):
 
     def likely_replies(self) -> Sequence[str]:
         """What a program that never asks may be using in place of a reply."""
+
+
+def lines_from(due: Due) -> Iterator[Step]:
+    """The steps as far as the next prompt or the end, for one choice of the program's."""
+    for _ in range(FLOOD):
+        yield due.step
+        if due.step.role is not Role.SAY:
+            return
+        due = due.after().due()[0]
 
 
 class Replier(Protocol):

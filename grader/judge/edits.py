@@ -18,7 +18,6 @@ from grader.judge.due import Due, Role, State, Step
 from grader.judge.observations import FAULTS, HOLDS, Kind, Observation, Turn
 from grader.judge.screen import Screen
 from grader.judge.wording.frames import has_words, shape
-from grader.judge.wording.values import numbers_in
 from grader.judge.wording.wording import Habit
 
 
@@ -146,6 +145,10 @@ class Edits:
             line = reading.state.due()[0].step
             is_skipped = line.role is Role.SAY and (line.is_row or due.step.role is Role.END)
             is_skipped &= all(seen.step is not line or not seen.due for seen in here.seen)
+            if is_skipped and any(
+                (x.kind, x.rule) == (Kind.STRAY, line.rule) for x in reading.seen[-1:]
+            ):
+                continue
             here.cost += bounds.EXTRA_LINE * _unexplained(reading) * (dropped > 0 or is_skipped)
             here = here.passing(
                 tuple(mark for mark in due.passed[index + 1 :] if mark not in later)
@@ -181,7 +184,7 @@ class Edits:
             return reading.then(late, bounds.KNOWN_WORDS, onward, reading.state)
         if reading.undue >= bounds.FLOOD:
             onward = max(onward, len(screen.text.rsplit("\n", bounds.WAYS)[0]) + 1)
-        owners = screen.wording.owners(text) or self._as_a_further_row(reading, text)
+        owners = screen.wording.owners(text) or self._bare_owners(reading, text)
         seen = Observation(Kind.EXTRA, step, at, text)
         cost = bounds.EXTRA_KNOWN_LINE if owners else bounds.EXTRA_LINE
         if owners and self._asked_again(reading).repeats(text, owners):
@@ -201,12 +204,18 @@ class Edits:
         turns = reading.world.turns if self._asks else ()
         return AskedAgain(self.screen, turns, reading.seen, reading.state)
 
-    def _as_a_further_row(self, reading: Reading, text: str) -> frozenset[Step]:
-        """A row of bare numbers has no words to be known by, but its loop would give it next."""
-        if self.screen.wording.most_due is not None or has_words(text) or not numbers_in(text):
+    def _bare_owners(self, reading: Reading, text: str) -> frozenset[Step]:
+        """A line of bare values has no words to be known by. But a wrong turn may give just this
+        text, or it may be a row that comes twice.
+        """
+        if not (bare := self.screen.wording.bare) or not text.strip():
             return frozenset()
-        rows = (due for due in reading.state.astray() if due.step.is_row)
-        return frozenset(due.step for due in rows if due.exactly(text))
+        dues = (x for x in reading.state.due() if x.step.is_row)
+        lines = (x for x in (*dues, *reading.state.astray()) if x.step in bare and x.exactly(text))
+        last = (x for x in reading.seen[-1:] if x.kind in HOLDS and x.step.is_row)
+        return bare.intersection(x.step for x in last if x.actual == text).union(
+            x.step for x in lines
+        )
 
     def _printed(self, reading: Reading, due: Due) -> Iterator[Reading]:
         screen, step, at = self.screen, due.step, reading.at
@@ -256,7 +265,10 @@ class Edits:
                 yield absent(Kind.NOT_ENDED, bounds.NOT_ENDED, Next.FINISH)
         elif step.role is Role.ASK:
             for reply in due.likely_replies() if self._is_later_output(step, at) else ():
-                yield absent(Kind.MISSING, bounds.MISSING_PROMPT, due.after(reply))
+                # If the program now waits at this very prompt, it more likely printed a line more.
+                asked = self.screen.wording.owners(self.screen.text[self.screen.last_line :])
+                cost = bounds.MISSING_PROMPT + bounds.DOUBT * (step in asked)
+                yield absent(Kind.MISSING, cost, due.after(reply))
         elif step.is_optional:
             yield replace(reading, state=due.after())
         elif step.is_read or due.objection() is None:

@@ -126,7 +126,7 @@ def _replies_to_try(game: Played, turn: int) -> list[str]:
     offered = choices_in(prompt) or re.findall(r"\d+", prompt)
     if _key(game, turn).is_closing:
         return [*offered[-1:], "n", "no", ""]
-    return ["", *(offered[:1] or ["1"]), "y"]
+    return ["", *(offered[:1] or ["1"]), "y", "yes"]
 
 
 def _key(game: Played, turn: int) -> OwnQuestion:

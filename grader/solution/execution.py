@@ -340,6 +340,8 @@ class Execution:
         words, values = words_and_values(pieces)
         text = interleaved(words, [value.shown for value in values])
         is_bare_text = words == ("", "") and values[0].shown == values[0].raw
+        # `"*" * count` is a value, even where the count is 1.
+        is_bare_text = is_bare_text and not values[0].hole.is_worked_out
         if is_bare_text and values[0].hole.names and text in self.history.program.code.messages:
             words, values = (text,), ()
         trace = self.trace

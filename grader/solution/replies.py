@@ -33,7 +33,7 @@ _TASTES = (0.2, 1.0, 1.0, 4.0)
 _WEIGHTS = {"like": 3.0, "operand": 2.0, "earlier": 0.5}
 _ODD = 0.4
 _NEAR_MISS = 0.2
-_LEAST_URGE = 0.02
+_LEAST_URGE, _PUT_OFF = 0.02, 0.3
 # A reply may be compared with something only after the next few questions.
 _PROMPTS_AHEAD = 4
 # An operand that a variable has held so many times, and always, is then taken from that variable.
@@ -135,11 +135,8 @@ class Replies:
         weights = [
             _WEIGHTS.get(move.kind, 1.0)
             * (_ODD if move in prompt.odd else 1)
-            * (
-                self._urge(prompt, move)
-                if is_long
-                else _TASTES[hash((taste, prompt.number, n)) % 4]
-            )
+            * self._urge(prompt, move, is_long)
+            * (1 if is_long else _TASTES[hash((taste, prompt.number, n)) % 4])
             for n, move in enumerate(moves)
         ]
         while moves and turn < budgets.LONGEST_GAME:
@@ -152,9 +149,10 @@ class Replies:
             del weights[number]
         return None
 
-    def _urge(self, prompt: Question, move: ReplyKind) -> float:
-        """In a long game, a move is favoured as far as it has been seen to end games."""
-        return _LEAST_URGE + self._ended[prompt, move] / (self._made[prompt, move] + 1)
+    def _urge(self, prompt: Question, move: ReplyKind, is_long: bool) -> float:
+        """A move that has been seen to end games is favoured in a long one, and put off before."""
+        ending = self._ended[prompt, move] / (self._made[prompt, move] + 1)
+        return _LEAST_URGE + ending if is_long else max(1 - ending, _PUT_OFF)
 
     def _reply(
         self, game: Watched, prompt: Question, move: ReplyKind, random: Random

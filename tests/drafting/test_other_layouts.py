@@ -186,3 +186,14 @@ def test_a_menu_is_played_at_length_after_a_long_start(tmp_path):
 
 def test_a_menu_that_never_comes_round_again_loses_the_flow(kiosk):
     assert graded(kiosk, KIOSK + "    break").failed() == {"flow"}
+
+
+def test_a_row_too_many_is_a_fault_though_it_has_no_words(tmp_path):
+    source = (
+        "ages = {}\nwhile name := input('Name: '):\n    ages[name] = int(input('Age: '))\n"
+        "for name in sorted(ages):\n    if ages[name] > 17:\n        print(name)"
+    )
+    spec, _ = draft(tmp_path, source, ["Ada\n30\nBob\n12\nCyd\n18\n\n"])
+    for old, new in ("> 17", ">= 17"), ("> 17", "> 0"), ("t(name)", "t(name); print(name)"):
+        assert graded(spec, source.replace(old, new)).lost() == {"name"}
+    assert graded(spec, source + "\nprint('Done')").lost() == {"wording"}

@@ -108,3 +108,38 @@ def test_a_line_after_a_break_has_a_rule_of_its_own(tmp_path):
     )
     spec, _ = draft(tmp_path, source, ["7\n8"])
     assert graded(spec, source.replace("print('Odd, so again.')", "pass")).lost() == {"odd_so"}
+
+
+def test_a_bar_of_one_is_a_value(tmp_path):
+    source = "print('*' * int(input('Stars: ')))"
+    spec, _ = draft(tmp_path, source, ["1", "4"])
+    assert graded(spec, "print('*' * max(int(input('Stars: ')), 2))").lost() == {"line"}
+
+
+def test_a_count_of_none_that_should_be_left_out_is_a_fault(tmp_path):
+    source = (
+        "pairs, odd = divmod(int(input('Socks: ')), 2)\n"
+        "if pairs > 0:\n    print(pairs, 'pair' if pairs == 1 else 'pairs')\n"
+        "if odd > 0:\n    print(odd, 'sock' if odd == 1 else 'socks')"
+    )
+    spec, _ = draft(tmp_path, source, ["7", "2"])
+    assert graded(spec, source.replace("odd > 0", "True")).lost() == {"odd"}
+
+
+def test_a_board_is_no_rewording_of_a_verdict(tmp_path):
+    source = (
+        "board = '....'\nwhile '.' in board:\n    cell = int(input('Cell: '))\n"
+        "    if 0 < cell < 5:\n        board = board[: cell - 1] + '#' + board[cell:]\n"
+        "        print(board)\n    else:\n        print('Outside!')"
+    )
+    spec, _ = draft(tmp_path, source, ["1\n9\n2\n3\n4"])
+    assert graded(spec, source.replace("'Outside!'", "board")).lost() - {"wording"} == {"outside"}
+
+
+def test_a_crash_in_a_wrong_sum_costs_that_sum_alone(tmp_path):
+    source = (
+        "marks = [int(mark) for mark in input('Marks: ').split()]\n"
+        "mean = sum(marks) / len(marks)\nprint('Best:', max(marks))\nprint('Mean:', mean)"
+    )
+    spec, _ = draft(tmp_path, source, ["4 9 2", "7"])
+    assert graded(spec, source.replace("len(marks)", "(len(marks) - 1)")).lost() == {"mean"}

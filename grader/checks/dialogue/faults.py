@@ -19,6 +19,7 @@ from grader.checks.dialogue.sentences import (
 from grader.checks.dialogue.tracing import Tracer
 from grader.checks.findings import AFTER_A_MISTAKE, Finding
 from grader.checks.source import Source
+from grader.judge.blame.causes import hides_a_draw
 from grader.judge.blame.sightings import Charge
 from grader.judge.conversation import Ending, Exchange
 from grader.judge.due import Role
@@ -168,8 +169,7 @@ def _is_off_course(charge: Charge) -> bool:
     """
     own = charge.observation
     earlier = list(takewhile(lambda seen: seen is not own, charge.game.observations))
-    lost = (x.due.sketch() for x in earlier if x.kind is Kind.MISSING and x.due and not x.file)
-    if own.kind in FAULTS and any(v.type == "unknown" for form in lost for v in form.values):
+    if own.kind in FAULTS and any(map(hides_a_draw, earlier)):
         return own.kind is not Kind.STOPPED  # What is due may turn on a draw that was not shown.
     if own.kind in _DETOURS | LAST_FAULTS:
         earlier = [x for x in earlier if x.kind is Kind.WRONG_TURN or x.turn < own.turn]

@@ -54,13 +54,7 @@ class Causes:
         for seen in game.observations if game.faults else ():
             step = seen.step
             if seen.kind in FAULTS:
-                names = step.guards | (
-                    step.reads if seen.kind not in (Kind.MISSING, Kind.STRAY) else set()
-                )
-                if seen.kind is Kind.WRONG_TURN and seen.state:
-                    # If the line that is due is in doubt, any other may be read in its place.
-                    names |= seen.state.due()[0].step.guards
-                doubted = {cause for name in names for cause in doubts[name]}
+                doubted = {cause for name in goes_by(seen) for cause in doubts[name]}
                 earlier = list(latest.values())
                 likely = [
                     cause
@@ -112,6 +106,8 @@ class Causes:
     def _spoilt(self, fault: Observation) -> frozenset[str]:
         if fault.kind is Kind.WRONG_VALUE and shows_a_value(fault):
             return fault.step.value_spoils
+        if hides_a_draw(fault):
+            return fault.step.value_spoils | fault.step.branch_spoils
         is_local = fault.kind in (Kind.WRONG_VALUE, Kind.UNMET) or fault.step in self._left_out
         # Another line in an outcome's place shows that the program took another branch.
         tested = fault.step.guards if fault.kind is Kind.WRONG_LINE else frozenset()
@@ -165,6 +161,14 @@ class Causes:
         return self._links[key]
 
 
+def goes_by(fault: Observation) -> frozenset[str]:
+    step = fault.step
+    if fault.kind is Kind.WRONG_TURN and fault.state:
+        # If the line that is due is in doubt, any other may be read in its place.
+        return step.guards | step.reads | fault.state.due()[0].step.guards
+    return step.guards if fault.kind in (Kind.MISSING, Kind.STRAY) else step.guards | step.reads
+
+
 def _is_left_out(fault: Observation, game: Played) -> bool:
     return (fault.kind, fault.step.role) == (Kind.MISSING, Role.SAY) and any(
         seen.step.is_outcome and seen.step.guards == fault.step.guards
@@ -177,3 +181,10 @@ def shows_a_value(fault: Observation) -> bool:
     """A line that leaves its number out says nothing about the state of the program."""
     values = fault.due.sketch(is_printed=True).values if fault.due else ()
     return len(numbers_in(fault.actual or "")) >= sum(value.type == "number" for value in values)
+
+
+def hides_a_draw(seen: Observation) -> bool:
+    """Whether a line is missing that would have shown a choice, which may then have been any."""
+    is_missing = seen.kind is Kind.MISSING and not seen.file
+    values = seen.due.sketch().values if is_missing and seen.due else ()
+    return any(value.type == "unknown" for value in values)

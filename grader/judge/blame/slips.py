@@ -7,7 +7,7 @@ from collections import defaultdict
 from grader.judge.blame.charges import Blame
 from grader.judge.blame.evidence import is_any_text
 from grader.judge.blame.sightings import Charge
-from grader.judge.due import Role
+from grader.judge.due import Role, Step
 from grader.judge.observations import (
     CLEAN,
     DERAILING,
@@ -67,18 +67,20 @@ def charge_slips(spec: Spec, games: list[Played], blame: Blame) -> list[Charge]:
         for slip in own
         if key in alone or not (slip.observation.step in exact or _is_past_the_end(slip))
     ]
-    # A line that is missing when it has values is the same mistake when it has none.
-    missing = {
-        fault.observation.step for fault in blame.charges if fault.observation.kind is Kind.MISSING
-    }
-    charges = [
-        slip
-        for slip in charges
-        if slip.observation.kind is not Kind.OMITTED or slip.observation.step not in missing
-    ]
+    missing = {x.observation.step for x in blame.charges if x.observation.kind is Kind.MISSING}
+    lost = {charge.rule for charge in blame.charges} - {WORDING}
+    charges = [slip for slip in charges if not _is_same_gap(slip.observation, missing, lost)]
     if any(rule.id == WORDING for rule in spec.rules):
         return [slip._replace(rule=WORDING) for slip in charges]
     return [slip for slip in charges if slip.observation.kind in SLIPS]
+
+
+def _is_same_gap(seen: Observation, missing: set[Step], lost: set[str]) -> bool:
+    """A line that is missing when it has values is the same mistake when it has none. So is a
+    heading that is missing with its table.
+    """
+    is_paid = seen.step in missing or (seen.step.is_spare and seen.step.rule in lost)
+    return seen.kind is Kind.OMITTED and is_paid
 
 
 def _ends_the_prompts_line(game: Played, seen: Observation) -> bool:

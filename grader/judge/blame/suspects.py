@@ -9,10 +9,11 @@ from collections import Counter, defaultdict
 from functools import cache
 
 from grader.judge.blame.sightings import Charge, Sightings, chance
-from grader.judge.bounds import CHANCE, CHANCE_OF_A_HINT, WAYS
-from grader.judge.due import Role, Step
+from grader.judge.bounds import CHANCE, CHANCE_OF_A_HINT
+from grader.judge.due import Role, Step, lines_from
 from grader.judge.observations import HOLDS, Kind, Observation
 from grader.judge.player import Played
+from grader.spec.model import WORDING
 
 _SEEN = frozenset(Role) - {Role.SUSPECT}
 
@@ -46,13 +47,11 @@ class Suspects:
         seen, step, due = fault.observation, fault.observation.step, fault.observation.due
         if not (step.words and self._runs.has_held(step)):
             return fault
-        for _ in range(WAYS):
-            if due and due.step.role is Role.SAY:
-                if due.step.is_outcome and not (
-                    due.step.is_optional or self._runs.of_rule(due.step.rule, Role.SAY)
-                ):
-                    return fault._replace(rule=due.step.stop_rule)
-                due = due.after().due()[0]
+        for line in lines_from(due) if due else ():
+            if line.is_outcome and not (
+                line.is_optional or self._runs.of_rule(line.rule, Role.SAY)
+            ):
+                return fault._replace(rule=line.stop_rule)
         before = reversed(fault.game.observations[: fault.game.observations.index(seen)])
         lines = (line.step for line in before if line.kind in HOLDS and line.step.words)
         last = next((line for line in lines if line.asks or any(line.words[0])), step)
@@ -162,9 +161,9 @@ class Suspects:
                 # This test passes at other times, and a later one on the way never has.
                 tests = (mark for mark in seen.state.due()[0].passed if mark.step.role is Role.TEST)
                 rule = next((test.rule for test in tests if not self._runs.at_site(test)), rule)
-            if seen.kind is Kind.ENDED and _comes_round(seen.step, fault.game):
+            if seen.kind in (Kind.ENDED, Kind.MISSING) and _comes_round(seen.step, fault.game):
                 rule = seen.step.rule
-            charges.append(fault._replace(rule=rule))
+            charges.append(fault._replace(rule=fault.rule if rule == WORDING else rule))
         return charges
 
 

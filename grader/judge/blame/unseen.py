@@ -5,10 +5,10 @@ before the count is printed. A fault is put down to it if what sets it off has j
 from collections import Counter
 from collections.abc import Iterator
 
-from grader.judge.blame.causes import shows_a_value
+from grader.judge.blame.causes import goes_by, shows_a_value
 from grader.judge.blame.figures import Figures
 from grader.judge.blame.sightings import Charge, Sightings
-from grader.judge.due import Role, Step
+from grader.judge.due import Role, Step, lines_from
 from grader.judge.observations import HOLDS, Kind, Observation
 from grader.judge.player import Played
 
@@ -31,6 +31,8 @@ class UnseenCauses:
         }.values():
             step, kind = charge.observation.step, charge.observation.kind
             is_same_crash = kind is fault.kind is Kind.STOPPED and _crash_alike(game, charge.game)
+            # A value may be worked out well before its line, and crash there.
+            is_same_crash |= kind is Kind.WRONG_VALUE and step in _kept_from_coming(fault)
             is_astray = (
                 kind is Kind.WRONG_VALUE
                 and step is not fault.step
@@ -44,6 +46,11 @@ class UnseenCauses:
             # Where a line that tells of a draw is missing, any of its rivals may be the one.
             is_same_gap = (
                 kind is fault.kind is Kind.MISSING and step.by_chance and step in fault.step.rivals
+            )
+            # One gap may be read as a missing line in one run, and as a wrong turn in another.
+            skipped = _skipped(fault)
+            is_same_gap |= (
+                kind is not fault.kind and skipped is _skipped(charge.observation) is not None
             )
             is_misled = {kind, fault.kind} <= _WRONG_WAYS and _secrets_of(fault) & _secrets_of(
                 charge.observation
@@ -65,7 +72,7 @@ class UnseenCauses:
         if step.formulas & (fault.step.guards | fault.step.reads):
             return True
         is_right = any(seen.step is step and seen.kind in HOLDS for seen in game.turns[fault.turn])
-        if is_right or step.value_spoils.isdisjoint(fault.step.guards | fault.step.reads):
+        if is_right or step.value_spoils.isdisjoint(goes_by(fault)):
             return False
         # A test that has passed on these very values has been given others.
         passed = (game.run.model.case(seen) for _, seen in self._runs.at_site(fault) if seen.state)
@@ -99,6 +106,16 @@ def wrong_turns_beside(game: Played, fault: Observation) -> list[Observation]:
         for seen in later
         if seen.rule != fault.rule and seen.step.branch_spoils & fault.step.reads
     ]
+
+
+def _skipped(fault: Observation) -> Step | None:
+    if fault.kind is Kind.WRONG_TURN and fault.state:
+        return step if (step := fault.state.due()[0].step).is_outcome else None
+    return fault.step if fault.kind in (Kind.MISSING, Kind.WRONG_LINE) else None
+
+
+def _kept_from_coming(fault: Observation) -> set[Step]:
+    return set(lines_from(fault.due)) if fault.kind is Kind.STOPPED and fault.due else set()
 
 
 def _secrets_of(fault: Observation) -> set[str]:

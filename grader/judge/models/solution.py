@@ -16,6 +16,7 @@ from grader.judge.models.solution_retrace import retrace_solution
 from grader.judge.models.solution_states import Histories, NextLine, Sitting
 from grader.judge.models.solution_steps import Steps
 from grader.judge.observations import Observation
+from grader.judge.wording.wording import is_bare
 from grader.solution.game_history import History
 from grader.solution.instrument import SolutionCode
 from grader.solution.surroundings import Inputs
@@ -69,6 +70,7 @@ class Solution:
         self.known = Steps(spec, survey)
         self.known.refuse_idle_rules()
         self.steps = self.known.all
+        self.has_bare_rows = any(step.is_row and is_bare(step) for step in self.steps)
         outline = self.known.outline
         self.uses = {name: outline.uses[name] for name in outline.variables}
         # The last history that was played with early rounding, and its lines.

@@ -19,6 +19,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from grader.judge.bounds import FLOOD, WAYS
 from grader.judge.due import Due, Form, Replier, Role, Value, Variables
 from grader.judge.models.phrase import value_of
+from grader.judge.models.solution_lines import is_worded
 from grader.judge.observations import Kind, Observation
 from grader.judge.wording.values import NUMBER, numbers_in, places
 from grader.solution.budgets import EFFORT, MANY_OUTCOMES, NOISE, OPENINGS, OUTCOMES_ASTRAY
@@ -104,13 +105,16 @@ class Histories:
         found: dict[Hashable, list[History]] = defaultdict(list)
         origins: dict[Hashable, History] = {}
         del waiting[OUTCOMES_ASTRAY:]
+        rows = self.game.model.known.lines.rows
         for origin, history in waiting:
             if found and not self.outcomes.has_time:
                 break
             for turned in self._turned(history, origin):
                 line = turned.trace.lines[self.line]
                 tests = tuple(test.site for test in line.tests if test.ordinal in turned.turns)
-                if tests and line.kind != origin.trace.lines[self.line].kind:
+                due = origin.trace.lines[self.line]
+                is_other_row = line.kind in rows and line.text != due.text and not is_worded(line)
+                if tests and (line.kind != due.kind or is_other_row):
                     found[key := (tests[0], line.kind, line.text)].append(turned)
                     origins.setdefault(key, origin)
                 # To reach a later branch of one chain of tests takes a second turn.
@@ -122,7 +126,10 @@ class Histories:
 
     def _turned(self, history: History, origin: History) -> Iterator[History]:
         latest = max(history.turns, default=0)
-        tests = {test.site: test for test in history.trace.lines[self.line].tests}
+        # Of one test's passes only the last is tried, unless another may let in a row of no words.
+        is_bare = self.game.model.has_bare_rows
+        passes = history.trace.lines[self.line].tests
+        tests = {test.ordinal if is_bare else test.site: test for test in passes}
         sites = self.game.model.survey.program.code.sites
         chain = [sites[test.site].node for test in tests.values() if test.ordinal == latest]
         while chain and len(rest := getattr(chain[-1], "orelse", [])) == 1:

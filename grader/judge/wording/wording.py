@@ -6,6 +6,7 @@ in another step's words is that step's. Only a line in words never seen is taken
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from grader.judge import bounds
@@ -59,6 +60,7 @@ class Wording:
         ]
         lines = [step for step in steps if step.role is Role.SAY]
         self.most_due = None if any(step.is_row for step in lines) else len(lines)
+        self.bare = frozenset(step for step in lines if step.is_outcome and is_bare(step))
         self._owners: dict[tuple[str, bool], frozenset[Step]] = {}
         self._matches: dict[tuple[Step, tuple[Form, ...], str], Likeness] = {}
 
@@ -79,7 +81,8 @@ class Wording:
 
     def is_anothers(self, step: Step, text: str, *, by_handout: bool = False) -> bool:
         owners = self.owners(text, by_handout=by_handout)
-        return bool(owners) and all(owner.words[0] != step.words[0] for owner in owners)
+        is_alike = any(owner.words[0] == step.words[0] for owner in owners)
+        return bool(owners) and not is_alike and owners.isdisjoint(twins_of(step))
 
     def starts_as(self, step: Step, text: str) -> bool:
         known = self.learnt.get(step, Learnt()).own
@@ -88,12 +91,14 @@ class Wording:
 
     def is_only_anothers(self, step: Step, text: str) -> bool:
         """Whether the handout gives the text to another step, and no part of it is this one's."""
-        is_bare = step.has_values and not has_words("".join(step.words[0]))
         return (
             self.is_anothers(step, text, by_handout=True)
             and has_words(text)
             and not (
-                is_bare or step.asks or self.starts_as(step, text) or step in self.owners(text)
+                is_bare(step)
+                or step.asks
+                or self.starts_as(step, text)
+                or step in self.owners(text)
             )
         )
 
@@ -138,7 +143,8 @@ class Wording:
         elif frames:
             is_own = bool(self.owners(text))
             is_quoted = has_words(forms[0].text) and forms[0].text in text
-            is_odd = has_other_count and not (step.asks or is_own or is_quoted)
+            is_wordless = has_words(forms[0].text) and not has_words(text)
+            is_odd = (has_other_count or is_wordless) and not (step.asks or is_own or is_quoted)
             cost = bounds.ANY_WORDS + 2 * bounds.OTHER_COUNT * is_odd
             likeness = round(bounds.NEW_WORDS * _share_kept(forms[0].text, text))
             match = Likeness(Kind.REWORDED, cost - likeness * (not has_other_count), is_own)
@@ -166,6 +172,12 @@ class Wording:
         return Likeness(kind, cost, False)
 
 
+def is_bare(step: Step) -> bool:
+    """Whether it is a line of values with no words."""
+    return step.has_values and not has_words("".join(step.words[0]))
+
+
+@lru_cache(maxsize=1024)
 def twins_of(step: Step) -> set[Step]:
     """The outcomes from which only a number tells it apart, as `$20` from `$100`."""
     rivals = () if step.has_values or step.role is Role.ASK else step.rivals
