@@ -82,7 +82,8 @@ class QuestionFinder:
 
     def _is_borne_out(self, run: Run, questions: Questions) -> bool:
         """One run may get further by luck. With other draws and replies, none may fare worse."""
-        others = [replace(run, seed=run.seed + number) for number in range(1, CONFIRMATIONS + 1)]
+        seeds = range(run.seed + 1, run.seed + 1 + CONFIRMATIONS)
+        others = [run.model.complete(replace(run, seed=seed), 0) for seed in seeds]
         return all(
             _progress(self._play(other, questions)) >= _progress(self._play(other, self.questions))
             for other in others

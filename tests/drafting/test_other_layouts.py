@@ -160,6 +160,7 @@ def test_an_amount_that_is_left_unrounded_is_a_slip(tmp_path):
     source = "print('Change:', round(int(input('Dimes: ')) * 0.1 - 0.3, 2))"
     spec, _ = draft(tmp_path, source, ["9", "27"])
     assert graded(spec, source.replace("round(", "(").replace(", 2)", ")")).lost() == {"wording"}
+    assert graded(spec, source.replace("round(", "(").replace(", 2)", " + 1)")).lost() == {"change"}
 
 
 def test_a_count_with_a_chosen_word_is_known_by_that_word(tmp_path):

@@ -71,7 +71,13 @@ def test_a_value_that_only_says_back_the_reply_may_be_left_out(basket):
     own = own.replace('name, "is too dear"', '"No"').replace('name, "makes the total"', '"Sum"')
     assert graded(basket, own).lost() == {"wording"}
     assert graded(basket, own.replace("> 20", ">= 20")).lost() == {"wording", "too_dear"}
-    assert graded(basket, own.replace("+= price", "= price")).lost() == {"wording", "makes_total"}
+    result = graded(
+        basket, own.replace("+= price", "+= price + 100").replace('"Sum"', 'name, "Sum"')
+    )
+    assert result.lost() == {"wording", "makes_total"}
+    fault = next(rule for rule in result.rules if rule.id == "makes_total").faults[0]
+    due = int(fault.expected.split()[-1])
+    assert fault.message == f"This line should show {due}, and shows {due + 100}."
 
 
 @pytest.mark.parametrize(

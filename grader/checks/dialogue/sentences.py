@@ -7,13 +7,14 @@ from msgspec.structs import replace
 
 from grader.checks.findings import NOT_FOUND
 from grader.crash import Crash
+from grader.judge.blame.shown import printed_numbers
 from grader.judge.conversation import Ending
 from grader.judge.due import Form, Role
 from grader.judge.observations import HOLDS, Kind, Observation
 from grader.judge.plan import Run
 from grader.judge.player import Played
 from grader.judge.wording.frames import essence, shape, squeezed
-from grader.judge.wording.values import GROUPED_NUMBER, NUMBER, numbers_in
+from grader.judge.wording.values import GROUPED_NUMBER, NUMBER, canonical, numbers_in
 from grader.limits import Limits
 from grader.text import sentences
 
@@ -72,6 +73,8 @@ def at_first_difference(seen: Observation, game: Played) -> Observation:
         if not (matched or due.step.is_optional or due.step.words[0] == ("",)):
             break
         at, due = at + (len(line) + 1) * bool(matched), (matched or due).after().due()[0]
+    # Nor would a blank line that is printed say what happens instead.
+    at += len(blank[0]) if (blank := re.match(r"( *\n)+(?=.*\S)", printed[at:])) else 0
     actual = printed[at:].partition("\n")[0] if printed[at:] else None
     return replace(seen, offset=at, actual=actual, due=due)
 
@@ -160,7 +163,8 @@ def _may_be_reworded(seen: Observation, game: Played) -> bool:
     if seen.kind is Kind.MISSING or is_bare:
         lines += [x.actual for x in game.turns[seen.turn] if x.kind in (Kind.EXTRA, Kind.STRAY)]
     whole = game.exchanges[seen.turn].printed.split("\n")[:-1]
-    own = (line for line in lines if line and line.strip() and line in whole)
+    exact = [x.actual for x in game.turns[seen.turn] if x.kind is Kind.EXACT]
+    own = (line for line in lines if line and line.strip() and line in whole and line not in exact)
     return any(not game.wording.owners(line, by_handout=True) for line in own)
 
 
@@ -197,6 +201,14 @@ def _describe_values(seen: Observation) -> str:
         if value.shown != shown and not value.is_optional
         if value.type != "number" or numbers_in(shown) != list(value.atoms)
     ]
+    if not given and all(
+        value.type == "number" or value.shown in (seen.actual or "") for value in form.values
+    ):
+        # In other words, a number is known by its place among the others.
+        numbers = printed_numbers(seen).items()
+        differing = [
+            (form.values[n], x) for n, x in numbers if canonical(x) != form.values[n].atoms[0]
+        ]
     if len(differing) != 1:
         return ""
     (value, shown), wanted = differing[0], differing[0][0].shown

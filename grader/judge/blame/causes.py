@@ -157,6 +157,8 @@ class Causes:
                 tried &= failing | caused | {game for game, _ in self._runs.holding[cause.step]}
             is_sound = bool(tried - caused - failing)
             most = CHANCE_AFTER_A_DETOUR if is_detour else CHANCE
+            if is_detour:
+                caused = {game for game in caused if _comes_after(cause.step, fault.step, game)}
             self._links[key] = is_sound and (is_hinted or chance(failing, caused, tried) < most)
         return self._links[key]
 
@@ -167,6 +169,11 @@ def goes_by(fault: Observation) -> frozenset[str]:
         # If the line that is due is in doubt, any other may be read in its place.
         return step.guards | step.reads | fault.state.due()[0].step.guards
     return step.guards if fault.kind in (Kind.MISSING, Kind.STRAY) else step.guards | step.reads
+
+
+def _comes_after(cause: Step, step: Step, game: Played) -> bool:
+    first = next(fault for fault in game.faults if fault.step is cause)
+    return any(seen.step is step for seen in game.observations[game.observations.index(first) :])
 
 
 def _is_left_out(fault: Observation, game: Played) -> bool:

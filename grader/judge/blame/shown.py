@@ -105,12 +105,14 @@ def numbers(text: str) -> list[Number]:
     ]
 
 
-def _wrong_numbers(seen: Observation) -> dict[int, Number]:
-    """By its place among the line's values, what is printed for each number that is wrong."""
-    if seen.kind is not Kind.WRONG_VALUE or not seen.due:
-        return {}
+def printed_numbers(seen: Observation) -> dict[int, str]:
+    """By its place among a line's values, what is printed for each number, if that can be told."""
+    assert seen.due
     form = seen.due.sketch(is_printed=True)
-    due, printed = (list(GROUPED_NUMBER.finditer(text)) for text in (form.text, seen.actual or ""))
+    due, printed = (
+        list(GROUPED_NUMBER.finditer(form.text)),
+        GROUPED_NUMBER.findall(seen.actual or ""),
+    )
     places, at = {}, 0
     for place, (words, value) in enumerate(zip(form.words, form.values, strict=False)):
         start, at = at + len(words), at + len(words) + len(value.shown)
@@ -118,9 +120,16 @@ def _wrong_numbers(seen: Observation) -> dict[int, Number]:
             places[place] = sum(found.end() <= start for found in due)
     if len(printed) == len(due):
         printed = [printed[index] for index in places.values() if index < len(due)]
-    pairs = zip(places, printed, strict=True) if len(printed) == len(places) else ()
+    return dict(zip(places, printed, strict=True)) if len(printed) == len(places) else {}
+
+
+def _wrong_numbers(seen: Observation) -> dict[int, Number]:
+    if seen.kind is not Kind.WRONG_VALUE or not seen.due:
+        return {}
+    values = seen.due.sketch(is_printed=True).values
     found = [
-        (place, numbers(got[0])[0], Fraction(form.values[place].atoms[0])) for place, got in pairs
+        (place, numbers(got)[0], Fraction(values[place].atoms[0]))
+        for place, got in printed_numbers(seen).items()
     ]
     if any(abs(got.value) > FAR_OFF * (abs(value) + 1) for _, got, value in found):
         return {}

@@ -161,7 +161,11 @@ class Suspects:
                 # This test passes at other times, and a later one on the way never has.
                 tests = (mark for mark in seen.state.due()[0].passed if mark.step.role is Role.TEST)
                 rule = next((test.rule for test in tests if not self._runs.at_site(test)), rule)
-            if seen.kind in (Kind.ENDED, Kind.MISSING) and _comes_round(seen.step, fault.game):
+            last = fault.game.turns[seen.turn][-1]
+            is_left = seen.kind is Kind.ENDED or (
+                seen.kind is Kind.MISSING and last.step is not seen.step
+            )
+            if is_left and _comes_round(seen.step, fault.game):
                 rule = seen.step.rule
             charges.append(fault._replace(rule=fault.rule if rule == WORDING else rule))
         return charges

@@ -357,22 +357,23 @@ def _ways_to_show(value: Filled, text: str) -> list[str]:
     ways = [value.shown, *rounds_either_way(value.raw, value.show)]
     if numbers_in(value.shown) == ["0"]:
         ways.append(value.show(0.0))
-    return list(dict.fromkeys(ways if value.hole.is_rounded else [*_noisy(value, text), *ways]))
+    if value.shown.strip() == repr(value.raw) and not value.hole.is_rounded:
+        ways = [*(value.show(float(number)) for number in _noisy(value.raw, text)), *ways]
+    return list(dict.fromkeys(ways))
 
 
-def _noisy(value: Filled, text: str) -> list[str]:
-    """A float that is shown whole, with the last digits that the text has."""
-    if not (isinstance(value.raw, float) and value.shown.strip() == repr(value.raw)):
-        return []
-    printed = (float(number.replace("\u2212", "-")) for number in NUMBER.findall(text))
-    return [value.show(x) for x in printed if isclose(x, value.raw, rel_tol=NOISE, abs_tol=NOISE)]
+def _noisy(number: float, text: str) -> list[str]:
+    """The numbers in a text that differ from this one in their last digits at most."""
+    printed = (each.replace("\u2212", "-") for each in NUMBER.findall(text))
+    return [x for x in printed if isclose(float(x), number, rel_tol=NOISE, abs_tol=NOISE)]
 
 
 def _as_worded(value: Filled, text: str, literals: set[str]) -> str:
     """Slips: a phrase with other punctuation, a dict in another order, an amount left unrounded."""
     shown = value.shown
-    if value.hole.is_rounded and (noisy := _noisy(value, text)):
-        return noisy[0]
+    if isinstance(value.raw, float) and NUMBER.fullmatch(shown.strip()):
+        noisy = (x for x in _noisy(float(shown), text) if float(x) != float(shown))
+        return next(noisy, shown)
     if shown in literals and shown not in text and (found := phrase_in(shown, text)):
         is_sole = not any(phrase_in(other, text) for other in literals - {shown})
         return found[0] if is_sole else shown
