@@ -53,6 +53,7 @@ class Step(Struct, eq=False, kw_only=True):
     has_values: bool = False
     # The program chooses the values, so they are read off the screen.
     is_read: bool = False
+    # Its values must keep their order. Of the end: an author has ruled out any further question.
     is_strict: bool = False
     is_optional: bool = False
     # It tells nothing, or nothing that another line does not. To leave it out is a slip of wording.

@@ -116,7 +116,8 @@ class QuestionFinder:
             has_waited = exchange.typed is not None or game.ending is Ending.WAITING
             # After the last step a program may wait to be closed, but it may not carry on.
             asked = (_key(game, n).shape for n in range(turn) if game.turns[n][-1].due)
-            carries_on = seen[-1].kind is Kind.NOT_ENDED and shape(prompt) in asked
+            asks_for_more = shape(prompt) in asked or (seen[-1].step.is_strict and "?" in prompt)
+            carries_on = seen[-1].kind is Kind.NOT_ENDED and asks_for_more
             if has_waited and not (is_known or carries_on or _key(game, turn) in self.questions):
                 yield turn
 

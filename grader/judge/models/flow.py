@@ -101,6 +101,7 @@ class Flow:
         self.code: list[Instruction] = []
         self._flatten(dialogue, "", ())
         self._add(End, Role.END, ending or default_rule, ())
+        self.code[-1].step.is_strict = True
         self.lines = [line for line in self.code if isinstance(line, Line)]
         loops = (
             _items_of(fork)
