@@ -6,7 +6,9 @@ with that prompt answered apart, and this reading is kept if the dialogue gets f
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
+from math import inf
 
 from msgspec.structs import replace
 
@@ -20,6 +22,7 @@ from grader.judge.wording.frames import shape
 from grader.text import choices_in
 
 Play = Callable[[Run, Questions], Played]
+Progress = tuple[float, bool, int]
 
 
 class QuestionFinder:
@@ -36,9 +39,7 @@ class QuestionFinder:
     def play(self, run: Run) -> Played:
         game = self._play(run, self.questions)
         if not game.faults:
-            # These prompts are the dialogue's, as it went on well. Any reply may end a program.
-            asked = (turn[-1] for turn in game.turns[:-2])
-            self._due.update(_key(game, x.turn) for x in asked if x.kind is Kind.REWORDED)
+            self._due.update(_surely_due(game))
         last_trial = min(self._trials + TRIALS_OF_A_RUN, TRIALS)
         for turn in reversed(list(self._unknown_prompts(game))):
             trial = _key(game, turn), _harmful(game)[0].step
@@ -56,7 +57,7 @@ class QuestionFinder:
         return any(self.questions[_key(game, n)] != game.exchanges[n].typed for n in asked)
 
     def _answer(
-        self, game: Played, turn: int, known: Questions, to_beat: tuple[int, bool, int]
+        self, game: Played, turn: int, known: Questions, to_beat: Progress
     ) -> Questions | None:
         """The questions with which the run gets further: this one, and any straight after it."""
         for reply in dict.fromkeys(_replies_to_try(game, turn)):
@@ -75,7 +76,7 @@ class QuestionFinder:
                 return found
         return None
 
-    def _gets_further(self, trial: Played, turn: int, to_beat: tuple[int, bool, int]) -> bool:
+    def _gets_further(self, trial: Played, turn: int, to_beat: Progress) -> bool:
         later = (seen for seen in trial.observations if seen.turn > turn and seen.kind in HOLDS)
         goes_on = any(seen.step.role in (Role.ASK, Role.END) for seen in later)
         return goes_on and _progress(trial) > to_beat
@@ -122,6 +123,18 @@ class QuestionFinder:
                 yield turn
 
 
+def _surely_due(game: Played) -> list[OwnQuestion]:
+    """The prompts of a run with no fault that are surely the dialogue's.
+
+    Any reply may end a program, and of two wordings for one step, either may be a question.
+    """
+    wordings = defaultdict(set)
+    for number, turn in enumerate(game.turns):
+        wordings[turn[-1].step].add(_key(game, number))
+    asked = (turn[-1] for turn in game.turns[:-2] if turn[-1].kind is Kind.REWORDED)
+    return [_key(game, seen.turn) for seen in asked if len(wordings[seen.step]) == 1]
+
+
 def _replies_to_try(game: Played, turn: int) -> list[str]:
     """Those that may lead on, or at the end of the dialogue those that may lead out."""
     prompt = last_line(game.exchanges[turn].printed)
@@ -151,6 +164,10 @@ def _harmful(game: Played) -> list[Observation]:
     return [fault for fault in game.faults if not is_harmless(fault)]
 
 
-def _progress(game: Played) -> tuple[int, bool, int]:
-    held = sum(seen.kind in HOLDS and seen.turn < _lost_at(game) for seen in game.observations)
-    return held, game.is_complete, -len({(fault.step, fault.kind) for fault in game.faults})
+def _progress(game: Played) -> Progress:
+    """A run that keeps its way to the end has got as far as any, however short it is."""
+    lost_at = _lost_at(game)
+    held = sum(seen.kind in HOLDS and seen.turn < lost_at for seen in game.observations)
+    is_whole = game.is_complete and lost_at == len(game.turns)
+    faults = {(fault.step, fault.kind) for fault in game.faults}
+    return inf if is_whole else held, game.is_complete, -len(faults)

@@ -14,7 +14,7 @@ from grader.judge.due import Due, Role
 from grader.judge.observations import HOLDS, Kind, Observation
 from grader.judge.wording.frames import has_words, placings, shape
 from grader.judge.wording.values import numbers_in, runs_on
-from grader.judge.wording.wording import Wording
+from grader.judge.wording.wording import Wording, is_bare
 
 # After the end of a clause, or of a number.
 _CUT = re.compile(r"(?P<clause>[.!?,;:)]+) +(?=\S)|\d +(?=\S)")
@@ -174,7 +174,9 @@ class Screen:
     def _split(self, due: Due, at: int, end: int) -> Iterator[Taken]:
         """Values that a line lacks may follow below it, as far as the next line of a step's."""
         first, ends = self.text[at:end], list[int]()
-        if not (due.step.has_values and first.strip()) or self.wording.is_anothers(due.step, first):
+        # Above a row of no words, a line is more likely another row than a label.
+        has_label = first.strip() and not (due.step.is_row and is_bare(due.step))
+        if not (due.step.has_values and has_label) or self.wording.is_anothers(due.step, first):
             return
         while end + 1 < self.last_line and not (due.step.is_read and end + 1 in self._noise):
             line = self.line_at(end + 1) or ""

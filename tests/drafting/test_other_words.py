@@ -149,3 +149,49 @@ def test_a_crash_in_a_wrong_sum_costs_that_sum_alone(tmp_path):
     )
     spec, _ = draft(tmp_path, source, ["4 9 2", "7"])
     assert graded(spec, source.replace("len(marks)", "(len(marks) - 1)")).lost() == {"mean"}
+
+
+HINTS = """
+import random
+secret = random.randint(1, 100)
+while True:
+    reply = input("Guess: ")
+    if not reply.isdigit():
+        print("Not a number.")
+    elif int(reply) > secret:
+        print("Too high!")
+    elif int(reply) < secret:
+        print("Too low!")
+    else:
+        print("Yes!")
+        break
+"""
+
+
+@pytest.fixture(scope="module")
+def hints(tmp_path_factory):
+    return draft(tmp_path_factory.mktemp("hints"), HINTS, ["50\nten\nabc\n25\n37"])[0]
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_hints_are_not_learnt_from_games_that_never_gave_their_secret_away(hints, seed):
+    own = HINTS.replace("Too high!", "Go down").replace("Too low!", "Go up")
+    crashes = own.replace("not reply.isdigit()", "False")
+    assert len(graded(hints, crashes, seed).lost() - {"wording"}) == 1
+
+
+def test_a_greeting_is_not_taken_for_a_hint(hints):
+    own = HINTS.replace("Guess: ", "Well? ").replace(
+        "while", "print('Hello', input('Name: '))\nprint('Think of a number.')\nwhile"
+    )
+    assert graded(hints, own).lost() == {"wording"}
+
+
+def test_nothing_follows_from_a_number_that_is_only_left_unrounded(tmp_path):
+    source = (
+        "total = sum(int(input('Mark: ')) for _ in range(3))\nmean = total / 3\n"
+        "print(f'Mean: {mean:.1f}')\nprint('Stars:', '*' * (total // 10))"
+    )
+    spec, _ = draft(tmp_path, source, ["12\n19\n7"])
+    both = source.replace(":.1f", "").replace("total // 10", "(total + 1) // 10")
+    assert graded(spec, both).lost() == {"mean", "stars"}

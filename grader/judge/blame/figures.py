@@ -12,7 +12,7 @@ from fractions import Fraction
 from functools import cache
 from itertools import takewhile
 
-from grader.judge.blame.shown import Number, ShownRun, numbers
+from grader.judge.blame.shown import Number, ShownRun, is_unrounded, numbers
 from grader.judge.bounds import FLOAT_ERROR
 from grader.judge.due import Step
 from grader.judge.observations import HOLDS, Kind, Observation
@@ -38,6 +38,10 @@ class Figures:
                 )
                 self._used -= {step} if without < with_it else set()
         self.only_shown = (every - self._used).union(*map(_wrong_of_a_right_list, games))
+        values = [x for game in games for x in game.faults if x.kind is Kind.WRONG_VALUE]
+        self.only_shown |= {x.step for x in values} - {
+            x.step for x in values if not is_unrounded(x)
+        }
 
     def carried_from(self, game: Played, fault: Observation) -> list[Observation]:
         """If it is right on the program's own figures, the faults at the root of those."""

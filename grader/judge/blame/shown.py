@@ -123,6 +123,13 @@ def printed_numbers(seen: Observation) -> dict[int, str]:
     return dict(zip(places, printed, strict=True)) if len(printed) == len(places) else {}
 
 
+def is_unrounded(fault: Observation) -> bool:
+    """Whether its wrong numbers have only more decimals than are due."""
+    values = fault.due.sketch(is_printed=True).values if fault.due else ()
+    pairs = [(got, numbers(values[place].shown)[0]) for place, got in _wrong_numbers(fault).items()]
+    return bool(pairs) and all(abs(got.value - due.value) <= due.margin for got, due in pairs)
+
+
 def _wrong_numbers(seen: Observation) -> dict[int, Number]:
     if seen.kind is not Kind.WRONG_VALUE or not seen.due:
         return {}

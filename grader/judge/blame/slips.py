@@ -20,6 +20,7 @@ from grader.judge.observations import (
 )
 from grader.judge.player import Played
 from grader.judge.wording.frames import fits, letters, shape, shaped
+from grader.judge.wording.wording import is_bare
 from grader.spec.language.functions import END_OF_INPUT
 from grader.spec.model import WORDING, Spec
 
@@ -45,6 +46,10 @@ def charge_slips(spec: Spec, games: list[Played], blame: Blame) -> list[Charge]:
             kinds = {seen.kind for seen in turn}
             is_astray |= not kinds <= CLEAN and (bool(kinds & _ASTRAY) or turn in adrift)
             after_extras = {seen.step for seen in turn if seen.kind is Kind.EXTRA}
+            # Beside a wrong table of bare values, any line may be one of its rows.
+            has_wrong_rows = any(
+                x.kind in FAULTS and x.step.is_row and is_bare(x.step) for x in turn
+            )
             for seen in turn:
                 is_trimmed = spec.trim and seen.kind in SLIPS
                 if is_trimmed and (_ends_the_prompts_line(game, seen) or _is_padded(game, seen)):
@@ -53,7 +58,10 @@ def charge_slips(spec: Spec, games: list[Played], blame: Blame) -> list[Charge]:
                     key = seen.step, seen.kind, seen.kind is Kind.EXTRA and shape(seen.actual or "")
                     slips[key].append(Charge(seen.step.rule, game, seen))
                     is_muddled = (
-                        is_astray or kinds & (FAULTS - _WRONG_VALUES) or seen.kind in FAULTS
+                        is_astray
+                        or has_wrong_rows
+                        or kinds & (FAULTS - _WRONG_VALUES)
+                        or seen.kind in FAULTS
                     )
                     if not is_muddled and not (seen.step in wrong and _may_be_a_value(seen)):
                         alone.add(key)

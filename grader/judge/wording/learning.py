@@ -12,7 +12,7 @@ from itertools import chain, pairwise
 
 from msgspec.structs import replace
 
-from grader.judge.bounds import TELLING, WAYS
+from grader.judge.bounds import RUNS_TO_GUESS_AT_HINTS, TELLING, WAYS
 from grader.judge.due import Form, Role, Step
 from grader.judge.observations import HOLDS, LAST_FAULTS, Kind, Observation
 from grader.judge.wording.frames import Frame, fits, letters, placings, shaped, shared_start
@@ -34,6 +34,7 @@ def learn(steps: Sequence[Step], runs: Sequence[Sequence[Sequence[Observation]]]
     outlines: Counter[Outline] = Counter()
     passed_over = set()
     known = {seen.step for turn in chain(*runs) for seen in turn if seen.kind in HOLDS}
+    unsure = {seen for run in runs for seen in _open_hints(run)}
     for turn in (_as_if_right(turn, known) for turn in chain(*runs)):
         passed_over |= {
             seen.state.due()[0].step for seen in turn if seen.kind is Kind.WRONG_TURN and seen.state
@@ -57,10 +58,12 @@ def learn(steps: Sequence[Step], runs: Sequence[Sequence[Sequence[Observation]]]
                 seen.step, text
             ):
                 continue  # The handout's words for another step are never learnt for this one.
+            if seen in unsure and len(runs) < RUNS_TO_GUESS_AT_HINTS:
+                continue
             is_sure = seen.kind in (Kind.EXACT, Kind.COSMETIC)
             if seen.due and (is_sure or turn[-1].kind not in LAST_FAULTS - {Kind.STOPPED}):
                 others = () if is_sure or seen.step.role is Role.ASK else extras
-                (doubtful if seen in turned else sightings)[seen.step][
+                (doubtful if seen in turned or seen in unsure else sightings)[seen.step][
                     seen.due.forms(text), (text, *others)
                 ] += 1
         outlines[
@@ -87,6 +90,14 @@ def learn(steps: Sequence[Step], runs: Sequence[Sequence[Sequence[Observation]]]
     common = (habit for habit, count in faults.items() if 2 * count > len(runs))
     habits.update((step, kind) for step, kind in common if silent.isdisjoint(step.reads))
     return Wording(steps, learnt, frozenset(habits))
+
+
+def _open_hints(run: Sequence[Sequence[Observation]]) -> list[Observation]:
+    """Until a game's end gives its secret away, a hint in new words may be any of its rivals."""
+    if run[-1][-1].step.role is Role.END:
+        return []
+    reworded = (seen for seen in chain(*run) if seen.kind is Kind.REWORDED)
+    return [x for x in reworded if x.step.by_chance and x.step.formulas and not x.step.has_values]
 
 
 def _as_if_right(turn: Sequence[Observation], known: set[Step]) -> Sequence[Observation]:
