@@ -26,7 +26,10 @@ Progress = tuple[float, bool, int]
 
 
 class QuestionFinder:
-    """`play` plays a run, given the reply to each of the program's own questions."""
+    """`play` plays a run, given the reply to each of the program's own questions.
+
+    It goes by the handout's words alone: any that were learnt may come of missing a question.
+    """
 
     def __init__(self, play: Play) -> None:
         self._play = play
@@ -36,8 +39,8 @@ class QuestionFinder:
         self._trials = 0
         self.questions: Questions = {}
 
-    def play(self, run: Run) -> Played:
-        game = self._play(run, self.questions)
+    def find(self, game: Played) -> bool:
+        """Whether a further question explains why this run lost its way."""
         if not game.faults:
             self._due.update(_surely_due(game))
         last_trial = min(self._trials + TRIALS_OF_A_RUN, TRIALS)
@@ -47,8 +50,8 @@ class QuestionFinder:
                 self._tried.add(trial)
                 if found := self._answer(game, turn, self.questions, _progress(game)):
                     self.questions = found
-                    return self.play(run)
-        return game
+                    return True
+        return False
 
     def is_outdated(self, game: Played) -> bool:
         """Whether it met a question before that was found, and so gave it another reply."""
@@ -82,11 +85,12 @@ class QuestionFinder:
         return goes_on and _progress(trial) > to_beat
 
     def _is_borne_out(self, run: Run, questions: Questions) -> bool:
-        """One run may get further by luck. With other draws and replies, none may fare worse."""
+        """One run may get further by luck. With other draws and replies, none may get less far."""
         seeds = range(run.seed + 1, run.seed + 1 + CONFIRMATIONS)
         others = [run.model.complete(replace(run, seed=seed), 0) for seed in seeds]
         return all(
-            _progress(self._play(other, questions)) >= _progress(self._play(other, self.questions))
+            _progress(self._play(other, questions))[0]
+            >= _progress(self._play(other, self.questions))[0]
             for other in others
         )
 

@@ -259,5 +259,7 @@ def _kind(charge: Charge) -> str:
     if one.kind is Kind.STOPPED:
         cause = game.limit or (game.crash.error_type if game.crash else "")
         return f"{charge.rule}/{one.kind.value}/{cause}"
-    place = "" if one.kind is Kind.EXTRA else f"/{one.step.number}"
+    # A line with a wrong value has its own fault, so one of them is enough to show other words.
+    is_told = charge.rule == WORDING != one.rule and one.kind is Kind.WRONG_VALUE
+    place = "" if one.kind is Kind.EXTRA or is_told else f"/{one.step.number}"
     return f"{charge.rule}/{one.kind.value}{place}"

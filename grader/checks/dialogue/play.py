@@ -81,7 +81,7 @@ class RunPlayer:
                 yield self.play(run)
 
     def play(self, run: Run) -> Played:
-        played = self._finder.play(run)
+        played = self._play_with_questions(run)
         if (
             played.limit in ("cpu", "wall")
             and (stall := played.observations[-1].step) not in self._stalls
@@ -89,7 +89,7 @@ class RunPlayer:
             # In a new place, only the whole time shows that it would not have finished.
             if self._limits is not self._spec.limits:
                 self._limits = self._spec.limits
-                played = self._finder.play(run)
+                played = self._play_with_questions(run)
             self._stalls.update([stall] if played.limit else [])
         self._learn(played)
         if played.limit:
@@ -106,7 +106,9 @@ class RunPlayer:
     def revised(self, games: list[Played]) -> list[Played]:
         """The runs, in the light of what all of them have shown of its questions and its words."""
         games = [self.play(x.run) if self._finder.is_outdated(x) else x for x in games]
-        return read_again(games, self.questions)
+        games = read_again(games, self.questions)
+        # A run may be seen to have lost its way only now that the words are known.
+        return self.revised(games) if any(map(self._finds_a_question, games)) else games
 
     def _learn(self, played: Played) -> None:
         """Later runs are followed better, and sooner, by the words that the first have shown."""
@@ -115,11 +117,21 @@ class RunPlayer:
             self._wording = wording_of(self._played) or self._wording
         self._wording = self._wording or played.wording
 
-    def _play_once(self, run: Run, questions: Questions) -> Played:
+    def _play_with_questions(self, run: Run) -> Played:
+        played = self._play_once(run, self.questions, self._wording)
+        return self._play_with_questions(run) if self._finds_a_question(played) else played
+
+    def _finds_a_question(self, played: Played) -> bool:
+        """What was learnt without it may be wrong, so learning starts again."""
+        if found := self._finder.find(played):
+            self._played, self._wording = [], None
+        return found
+
+    def _play_once(self, run: Run, questions: Questions, wording: Wording | None = None) -> Played:
         if run.cold and not is_python(self._spec.run):
             # Only Python's clock is ours to set, and `srand(time(NULL))` needs a new second.
             time.sleep(1 - time.time() % 1)
-        player = Player(run, self._wording, questions, work=sum(game.work for game in self._played))
+        player = Player(run, wording, questions, work=sum(game.work for game in self._played))
         return player.played(*self.converse(run, player.respond, player.written))
 
     def converse(
