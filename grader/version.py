@@ -1,1 +1,1 @@
-VERSION = "0.4.3"
+VERSION = "0.4.4"

@@ -34,8 +34,9 @@ import pytest
 
 import {module}
 
-# A function that is not required may be missing, take other arguments or return other values.
-NOT_THE_SAME = (AttributeError, LookupError, OSError, TypeError, ValueError)
+# A function that is not required may be missing, take other arguments, go by the program's own
+# variables or return other values.
+NOT_THE_SAME = (AttributeError, LookupError, NameError, OSError, TypeError, ValueError)
 '''
 
 

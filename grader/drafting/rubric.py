@@ -7,7 +7,7 @@ branches that all show the number which chose them.
 
 import ast
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any
@@ -57,12 +57,19 @@ def draft_rules(steps: Steps) -> list[Entry]:
     ]
     taken = {WORDING, FLOW, _CHANCE, _FILE, *marked}
     lines = list(steps.lines)
+    choices: dict[str, str] = {}
     for group in _groups(steps, lines):
         if all(_only_introduces(steps, line) for line in group):
             rules[0].covers = [*rules[0].covers, *map(label_of, group)]
             continue
         rules.append(_behaviour(steps, group, _name(steps, group, taken)))
         rules[-1].covers = list(dict.fromkeys(map(label_of, group)))
+        choices[rules[-1].id] = _choice_before(steps, group[0])
+    titles = Counter(rule.title for rule in rules)
+    for rule in (rule for rule in rules if titles[rule.title] > 1):
+        rule.title += (
+            f' for the choice "{choices[rule.id]}"' if choices[rule.id] else f" ({rule.id})"
+        )
     for name in (name for name in marked if name not in (WORDING, FLOW)):
         own = [line for line in lines if name in map(outline.rule_at, line.stack) and line.text]
         is_draw = any(outline.rule_at(place) == name for place in steps.draws)
@@ -217,6 +224,16 @@ def _title_of(steps: Steps, line: OutputLine) -> str:
     sampled = [seen for seen in steps.lines.sampled if seen.kind == line.kind]
     texts = sorted(seen.text for seen in sampled or steps.lines.like(line))
     return f'lines such as "{texts[len(texts) // 2].strip()}"'
+
+
+def _choice_before(steps: Steps, line: OutputLine) -> str:
+    """The reply that leads to its branch of a menu, if there is one."""
+    for fork in steps.lines.forks(line):
+        match fork:
+            case ast.If(ast.Compare(ast.Name(name), [ast.Eq()], [ast.Constant(choice)]), body):
+                if name in steps.outline.typed and steps.lines.is_in(line, body):
+                    return str(choice)
+    return ""
 
 
 def _either(texts: Sequence[str], joint: str) -> str:

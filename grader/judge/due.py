@@ -101,8 +101,8 @@ class Step(Struct, eq=False, kw_only=True):
     @property
     def asks(self) -> bool:
         """Whether it is a prompt, or a line that stands for one."""
-        is_open = self.is_question and self.words[0][-1].rstrip().endswith((":", "?"))
-        return self.role is Role.ASK or is_open
+        last = self.words[0][-1].rstrip() if self.is_question else ""
+        return self.role is Role.ASK or "?" in last or last.endswith(":")
 
 
 class Value(NamedTuple):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.drafting.drafted import draft
+from tests.drafting.drafted import draft, lost
 from tests.judge.in_process import graded
 
 SEATS = """
@@ -98,12 +98,12 @@ def test_a_menu_that_is_not_shown_again_is_wording(tmp_path):
 
 
 def test_a_question_above_the_cursor_is_no_rule(tmp_path):
-    source = (
-        "print('Save?')\nif input() == 'yes':\n    print('Your name?')\n    print('Hi', input())"
-    )
+    source = "print('Save?')\nif input() == 'yes':\n    print('Your name? (one word)')\n    print('Hi', input())"
     spec, _ = draft(tmp_path, source, ["yes\nAda", "no"])
     assert [rule.id for rule in spec.rules] == ["wording", "flow", "hi"]
-    assert graded(spec, source.replace("print('Your name?')", "pass")).lost() == {"wording"}
+    assert graded(spec, source.replace("print('Your name? (one word)')", "pass")).lost() == {
+        "wording"
+    }
 
 
 def test_lines_that_are_saved_up_or_come_early_have_moved(tmp_path):
@@ -198,3 +198,23 @@ def test_a_row_too_many_is_a_fault_though_it_has_no_words(tmp_path):
     for old, new in ("> 17", ">= 17"), ("> 17", "> 0"), ("t(name)", "t(name); print(name)"):
         assert graded(spec, source.replace(old, new)).lost() == {"name"}
     assert graded(spec, source + "\nprint('Done')").lost() == {"wording"}
+
+
+def test_rules_for_lines_that_read_alike_are_told_apart_by_their_choice(tmp_path):
+    source = (
+        "choice = input('Choice: ')\nsize = int(input('Size: '))\n"
+        "if choice == 'a':\n    print('Result:', size * size)\n"
+        "elif choice == 'e':\n    print('Result:', 4 * size + len(choice))"
+    )
+    spec, _ = draft(tmp_path, source, ["a\n3", "e\n5"])
+    assert {rule.title for rule in spec.rules[2:]} == {
+        'Gets "Result: ..." right for the choice "a"',
+        'Gets "Result: ..." right for the choice "e"',
+    }
+
+
+def test_a_function_that_is_not_required_may_go_by_the_programs_variables(tmp_path):
+    source = "def area(side):\n    return side * side\nprint('Area:', area(int(input('Side: '))))"
+    spec, _ = draft(tmp_path, source, ["4", "9"])
+    own = "size = int(input('Side: '))\ndef area(side):\n    return size * size\n"
+    assert not lost(spec, own + "print('Area:', area(size))")
