@@ -98,7 +98,10 @@ def test_a_menu_that_is_not_shown_again_is_wording(tmp_path):
 
 
 def test_a_question_above_the_cursor_is_no_rule(tmp_path):
-    source = "print('Save?')\nif input() == 'yes':\n    print('Your name? (one word)')\n    print('Hi', input())"
+    source = (
+        "print('Save?')\nif input() == 'yes':\n"
+        "    print('Your name? (one word)')\n    print('Hi', input())"
+    )
     spec, _ = draft(tmp_path, source, ["yes\nAda", "no"])
     assert [rule.id for rule in spec.rules] == ["wording", "flow", "hi"]
     assert graded(spec, source.replace("print('Your name? (one word)')", "pass")).lost() == {
