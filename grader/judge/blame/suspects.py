@@ -161,14 +161,18 @@ class Suspects:
                 # This test passes at other times, and a later one on the way never has.
                 tests = (mark for mark in seen.state.due()[0].passed if mark.step.role is Role.TEST)
                 rule = next((test.rule for test in tests if not self._runs.at_site(test)), rule)
-            last = fault.game.turns[seen.turn][-1]
-            is_left = seen.kind is Kind.ENDED or (
-                seen.kind is Kind.MISSING and last.step is not seen.step
-            )
-            if is_left and _comes_round(seen.step, fault.game):
+            if _leaves_its_loop(seen, fault.game):
                 rule = seen.step.rule
             charges.append(fault._replace(rule=fault.rule if rule == WORDING else rule))
         return charges
+
+
+def _leaves_its_loop(fault: Observation, game: Played) -> bool:
+    """Whether, with no wrong value to mislead it, it ends or moves on where a prompt is due."""
+    turn = game.turns[fault.turn]
+    is_skipped = fault.kind is Kind.MISSING and turn[-1].step is not fault.step
+    is_first = not any(seen.kind is Kind.WRONG_VALUE for seen in turn[: turn.index(fault)])
+    return (fault.kind is Kind.ENDED or is_skipped) and is_first and _comes_round(fault.step, game)
 
 
 def _comes_round(prompt: Step, game: Played) -> bool:
