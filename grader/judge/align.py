@@ -43,7 +43,7 @@ def _skim(world: World, edits: Edits, extras: Set[Kind], exact: bool) -> Iterato
     """
     screen, stack = edits.screen, [Reading(world, world.state)]
     while stack:
-        start = stack.pop()
+        start, onward = stack.pop(), list[Reading]()
         for due in reversed(start.state.due()):
             step, reading = due.step, start
             if step.is_optional:
@@ -66,10 +66,12 @@ def _skim(world: World, edits: Edits, extras: Set[Kind], exact: bool) -> Iterato
             if way and way.seen.due:
                 seen, cost = (*reading.seen, *due.passed, way.seen), reading.cost + way.cost
                 if step.role is Role.SAY:
-                    stack.append(Reading(world, way.seen.due.after(), way.end, cost, seen))
+                    onward.append(Reading(world, way.seen.due.after(), way.end, cost, seen))
                 else:
                     then = Next.REPLY if step.role is Role.ASK else Next.FINISH
                     yield Reading(world, start.state, way.end, cost, seen, then)
+        # A line is not taken for a wrong one where another choice makes it right.
+        stack += [x for x in onward if x.seen[-1].kind is not Kind.WRONG_VALUE] or onward
 
 
 def _in_known_words(edits: Edits, due: Due, reading: Reading, exact: bool) -> Taken | None:

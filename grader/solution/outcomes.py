@@ -115,7 +115,8 @@ class Outcomes:
                 return [own for own, due in dues if due.text == text or due.kind not in kinds], True
             if only_exact:
                 return [], False
-            was_fitting = fitting
+            # A draw that looks like a count is read last, which takes one more liberty.
+            was_fitting = bool(fitting) and self._uncounted[start:end] == text
             fitting = [own for own, due in dues if self._has_values(text, due)]
             # A number of the program's own, as in "Roll 2", may have been taken for a draw.
             has_more = any(_digits(text) > _digits(own.trace.lines[line].text) for own in fitting)
