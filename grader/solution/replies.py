@@ -128,8 +128,9 @@ class Replies:
 
     def _any_reply(self, game: Watched, prompt: Question, random: Random, taste: int) -> str | None:
         moves, turn = [*prompt.moves, *prompt.odd], len(game.replies)
-        # The questions that set a game up do not count towards its length.
-        first = next(n for n, line in enumerate(game.prompts) if self.prompts.at(line) is prompt)
+        # For a menu, the questions that set a game up do not count towards its length.
+        asked = (n for n, line in enumerate(game.prompts) if self.prompts.at(line) is prompt)
+        first = next(asked) if _is_menu(prompt) else 0
         is_long = turn - first >= budgets.LONG_GAMES[taste % len(budgets.LONG_GAMES)]
         is_long |= len(game.history.turns) > 1
         weights = [
@@ -150,9 +151,11 @@ class Replies:
         return None
 
     def _urge(self, prompt: Question, move: ReplyKind, is_long: bool) -> float:
-        """A move that has been seen to end games is favoured in a long one, and put off before."""
+        """A move that has been seen to end games is favoured in a long one. A menu puts it off."""
         ending = self._ended[prompt, move] / (self._made[prompt, move] + 1)
-        return _LEAST_URGE + ending if is_long else max(1 - ending, _PUT_OFF)
+        if is_long:
+            return _LEAST_URGE + ending
+        return max(1 - ending, _PUT_OFF) if _is_menu(prompt) else 1
 
     def _reply(
         self, game: Watched, prompt: Question, move: ReplyKind, random: Random
@@ -246,6 +249,11 @@ class Replies:
         old = game.history
         history = History(self.program, old.inputs, (*game.replies, typed), picks, old.turns)
         return found(Watched(history, game.luck, answer, game.trace).played())
+
+
+def _is_menu(prompt: Question) -> bool:
+    """Whether it offers more than to go on or to stop."""
+    return len(prompt.moves) > 2
 
 
 def _options(other: Any, reply: str, as_compared: Any, is_member: bool) -> list[str]:
