@@ -264,11 +264,12 @@ class Edits:
             if self._asks and at >= self.screen.last_line:
                 yield absent(Kind.NOT_ENDED, bounds.NOT_ENDED, Next.FINISH)
         elif step.role is Role.ASK:
-            for reply in due.likely_replies() if self._is_later_output(step, at) else ():
+            if self._is_later_output(step, at):
                 # If the program now waits at this very prompt, it more likely printed a line more.
                 asked = self.screen.wording.owners(self.screen.text[self.screen.last_line :])
                 cost = bounds.MISSING_PROMPT + bounds.DOUBT * (step in asked)
-                yield absent(Kind.MISSING, cost, due.after(reply))
+                for reply in due.likely_replies():
+                    yield absent(Kind.MISSING, cost, due.after(reply))
         elif step.is_optional:
             yield replace(reading, state=due.after())
         elif step.is_read or due.objection() is None:

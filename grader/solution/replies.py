@@ -8,6 +8,7 @@ import ast
 import re
 from collections import Counter
 from collections.abc import Sequence
+from operator import indexOf
 from random import Random
 from typing import Any
 
@@ -129,8 +130,7 @@ class Replies:
     def _any_reply(self, game: Watched, prompt: Question, random: Random, taste: int) -> str | None:
         moves, turn = [*prompt.moves, *prompt.odd], len(game.replies)
         # For a menu, the questions that set a game up do not count towards its length.
-        asked = (n for n, line in enumerate(game.prompts) if self.prompts.at(line) is prompt)
-        first = next(asked) if _is_menu(prompt) else 0
+        first = indexOf(map(self.prompts.at, game.prompts), prompt) if _is_menu(prompt) else 0
         is_long = turn - first >= budgets.LONG_GAMES[taste % len(budgets.LONG_GAMES)]
         is_long |= len(game.history.turns) > 1
         weights = [

@@ -26,6 +26,7 @@ class UnseenCauses:
     def of(self, game: Played, fault: Observation) -> Iterator[str]:
         """The rules that have paid for such a mistake."""
         beside = {turn.rule for turn in wrong_turns_beside(game, fault)}
+        skipped = _skipped(fault)
         for charge in {
             (c.observation.site, c.observation.kind, c.game.crash): c for c in self._paid
         }.values():
@@ -48,10 +49,8 @@ class UnseenCauses:
                 kind is fault.kind is Kind.MISSING and step.by_chance and step in fault.step.rivals
             )
             # One gap may be read as a missing line in one run, and as a wrong turn in another.
-            skipped = _skipped(fault)
-            is_same_gap |= (
-                kind is not fault.kind and skipped is _skipped(charge.observation) is not None
-            )
+            if skipped and kind is not fault.kind:
+                is_same_gap |= skipped is _skipped(charge.observation)
             is_misled = {kind, fault.kind} <= _WRONG_WAYS and _secrets_of(fault) & _secrets_of(
                 charge.observation
             )

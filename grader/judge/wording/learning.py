@@ -109,8 +109,7 @@ def _as_if_right(turn: Sequence[Observation], known: set[Step]) -> Sequence[Obse
     for number, (test, line) in enumerate(pairwise(turn)):
         due = test.state.due()[0] if test.kind is Kind.WRONG_TURN and test.state else None
         if due and due.step.role is Role.SAY and not (due.step in known or due.step.has_values):
-            is_rivals = line.kind is Kind.REWORDED and due.step in line.step.rivals
-            if is_rivals:
+            if line.kind is Kind.REWORDED and due.step in line.step.rivals:
                 return (*turn[:number], replace(line, step=due.step, due=due), *turn[number + 2 :])
             return (Observation(Kind.MISSING, due.step, due=due), *turn)
     return turn
@@ -216,7 +215,7 @@ def _announces(step: Step, frame: Frame, outlines: Counter[Outline], is_rare: bo
             other for due, _, _ in outlines for other in due if other.words[0] != step.words[0]
         }
     # A rival that differs only in a number is told apart by that number, and not by the frame.
-    twins = twins_of(step) if "0" in frame.words[0] else set()
+    twins = twins_of(step) if "0" in frame.words[0] else frozenset()
     turns, taken, extra = (Counter[Step | None]() for _ in range(3))
     for (due, lines, extras), count in outlines.items():
         others = rivals & {*due, None} if twins.isdisjoint(due) else ()

@@ -178,10 +178,10 @@ def is_bare(step: Step) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def twins_of(step: Step) -> set[Step]:
+def twins_of(step: Step) -> frozenset[Step]:
     """The outcomes from which only a number tells it apart, as `$20` from `$100`."""
     rivals = () if step.has_values or step.role is Role.ASK else step.rivals
-    return {rival for rival in rivals if shaped(rival.words[0]) == shaped(step.words[0])}
+    return frozenset(rival for rival in rivals if shaped(rival.words[0]) == shaped(step.words[0]))
 
 
 def _has_other_number(step: Step, form: Form, text: str) -> bool:
