@@ -65,6 +65,9 @@ class Fault(Struct, frozen=True, kw_only=True):
     replay: str = ""
     # False where the rule's hint is about some other mistake, as it is for any crash.
     hint_applies: bool = True
+    # Why the judge may have paired a line with the wrong step: the run had gone wrong before, or a
+    # line in words of the program's own stands where the due one should.
+    doubt: Literal["", "off_course", "own_words"] = ""
     # Seen only in a hidden scenario: `for_student` removes the details.
     hidden: bool = False
 

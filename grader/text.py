@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 # What editors and spreadsheets save. Left to choose among all encodings, charset-normalizer misread
@@ -18,6 +18,15 @@ class Decoded(NamedTuple):
     text: str
     encoding: str
     bom: str
+
+
+_CHOICE = re.compile(
+    r"""\b\w+(?=\ ?/\ ?\w) | (?<=\w/)\w+ | (?<=\ /\ )\w+  # y/n
+    | (?<=\B[(\[])\w(?=[)\]]\w)  # (h)it
+    | (?<=['"])\w+(?=['"])  # 'done'
+    """,
+    re.VERBOSE,
+)
 
 
 def decode(data: bytes) -> Decoded:
@@ -61,6 +70,21 @@ def interleaved(words: Iterable[str], values: Iterable[str]) -> str:
     return "".join(map(str.__add__, words, [*values, ""]))
 
 
+def holes_in(words: Sequence[str], line: str) -> list[tuple[int, int]] | None:
+    """Where the values stand, if the line has just these words. Each but the last ends as soon as
+    it can. None too if two values touch, as nothing tells where the first ends.
+    """
+    first, *middle, last = words if words[1:] else (*words, "")
+    at, end, spans = len(first), len(line) - len(last), []
+    for piece in middle:
+        if not piece or (found := line.find(piece, at, end)) < 0:
+            return None
+        spans.append((at, found))
+        at = found + len(piece)
+    fits = line.startswith(first) and line.endswith(last) and at <= end
+    return [*spans, (at, end)][: len(words) - 1] if fits else None
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
@@ -70,5 +94,5 @@ def points(value: float) -> str:
 
 
 def choices_in(prompt: str) -> list[str]:
-    """As in "(y/n)", or "type 'done' to stop"."""
-    return re.findall(r"\b\w+(?= ?/ ?\w)|(?<=\w/)\w+|(?<= / )\w+|(?<=['\"])\w+(?=['\"])", prompt)
+    """As in "(y/n)", "(h)it or (s)tand", or "type 'done' to stop"."""
+    return _CHOICE.findall(prompt)

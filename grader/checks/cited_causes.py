@@ -14,7 +14,7 @@ from grader.causes.remarks import remark
 from grader.causes.reruns import Case, Rerunner
 from grader.causes.search import Search
 from grader.causes.statements import DRAWS, Statements
-from grader.checks.findings import NOT_FOUND, Finding, surest_first
+from grader.checks.findings import Finding, surest_first
 from grader.checks.source import Source
 from grader.results import Fault
 from grader.spec.model import Spec
@@ -61,7 +61,7 @@ def explained(
         for key, (fault, symptom) in symptoms.items():
             # The line that printed an extra line is cited already, and is most often all it takes.
             is_extra = fault.stage == "wording" and symptom.wrong == "path"
-            is_unsure = fault.stage == "unwritten" or NOT_FOUND in fault.message
+            is_unsure = fault.stage == "unwritten" or fault.doubt == "own_words"
             guess = not (faults or is_extra or is_unsure)
             trace, suspect = search.suspect(symptom, guess=guess)
             if suspect and (suspect.is_confirmed or not is_extra):

@@ -114,6 +114,8 @@ def check_draws(plan: Plan, player: RunPlayer, games: list[Played]) -> list[Find
             event
             for event in doubts
             if -planned.evidence(event) < further.evidence(event) <= _PROOF
+            # A doubt that lasts may be one that the solution's own output would raise too.
+            if len(games) != 2 * first or reader.can_tell(event)
         ]
     has_drawn = bool(planned.expected) or any(reader.has_draws(game) for game in games)
     return [Finding(rule, held=has_drawn) for rule in rules.values()]

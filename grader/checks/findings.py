@@ -8,13 +8,9 @@ from grader.judge.observations import Observation
 from grader.judge.player import Played
 from grader.results import Evidence, Fault, Stage, Strayed, earliest_first
 
-# These open the message of a fault where the judge may have paired a line with the wrong step.
-NOT_FOUND = "The grader did not find the expected line here. Check both its words and its values."
-AFTER_A_MISTAKE = "This went wrong after another mistake in the same run, so fix that first."
-
 
 def surest_first(fault: Fault) -> tuple[int, ...]:
-    return fault.message.startswith(AFTER_A_MISTAKE), *earliest_first(fault)
+    return fault.doubt == "off_course", *earliest_first(fault)
 
 
 class Share(NamedTuple):

@@ -49,7 +49,8 @@ def play_on(plan: Plan, player: RunPlayer, games: list[Played]) -> None:
     # What the grader's own replies do not reach in twice as many runs, they are not meant to.
     patience = {step: min(2 * len(games), RUNS_FOR_A_RARE_LINE) for step in unseen if not failed}
     for step in (step for step in unseen if step.by_chance and step.rule not in failed):
-        patience[step] = RUNS_FOR_A_RARE_LINE if step.rule in shown else RUNS_FOR_A_RARE_RULE
+        is_spared = step.rule in shown or plan.spec.solution
+        patience[step] = RUNS_FOR_A_RARE_LINE if is_spared else RUNS_FOR_A_RARE_RULE
     counts = Counter(game.run.scenario for game in games)
     for played, scenario in enumerate(cycle(plan.scenarios.values())):
         if played >= max(patience.values(), default=0):

@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 from grader.drafting.pasted import game_on
 from grader.drafting.record.example_text import read_input, transcript_text
 from grader.errors import GraderError
+from grader.solution.budgets import STEPS
 from grader.solution.game_history import History
 from grader.solution.instrument import SolutionCode
 from grader.solution.surroundings import Inputs
@@ -25,6 +26,7 @@ _COMMAND = re.compile(r"args:|(.*[ >$%])?(python[\d.]*|py) +\S+\.py\b", re.IGNOR
 _MOST_FILES_OFFERED = 200
 # Enough to find the secret among a hundred numbers that a sample's guesses lead to.
 _SEEDS_TRIED = 500
+# A game that never ends takes long to play.
 _SEEDS_TO_FAIL = 8
 
 
@@ -82,7 +84,7 @@ def _best_fit(history: History) -> Watched:
     best, perfect = played(1), (True, len(history.replies), 0, True)
     may_draw = not DRAWS.isdisjoint(map(name_of, history.program.outline.nodes))
     for luck in range(2, _SEEDS_TRIED if may_draw else 0):
-        if fit(best) >= perfect or (best.trace.failure and luck > _SEEDS_TO_FAIL):
+        if fit(best) >= perfect or (best.trace.steps > STEPS and luck > _SEEDS_TO_FAIL):
             break
         best = max(best, played(luck), key=fit)
     if best.trace.draws and 0 < best.asked < len(history.replies):

@@ -78,6 +78,7 @@ def _printed(steps: Steps, survey: Survey) -> Iterator[str]:
         texts[line.kind].add(line.text)
     rows = {
         _code(steps.lines.for_students(line)): _example(line, texts[line.kind])
+        + "".join(_texts_shown(steps, line))
         for line in steps.lines
         if line.text
     }
@@ -92,17 +93,28 @@ def _example(line: OutputLine, seen: set[str]) -> str:
     return _code(texts[len(texts) * 3 // 4]) if line.values else "a prompt" * line.is_prompt
 
 
+def _texts_shown(steps: Steps, line: OutputLine) -> Iterator[str]:
+    """Where a value is one of the solution's own texts, a student cannot work it out."""
+    lists = steps.outline.word_lists
+    for column in zip(*(seen.values for seen in steps.lines.like(line)), strict=True):
+        shown = dict.fromkeys(value.shown.strip() for value in column)
+        if shown.keys() <= steps.lines.literals and len(shown) > 1:
+            every = dict.fromkeys(text for own in shown for text in lists.get(own, [own]))
+            yield f"; with one of {', '.join(map(_code, every))}"
+
+
 def _typed(steps: Steps, survey: Survey) -> Iterator[str]:
     prompts = (
         own
         for own in survey.replies.prompts.known.values()
         if own.line.kind in steps.lines.sightings
     )
-    rows = dict.fromkeys(
-        f"| {_code(steps.lines.for_students(own.line)) or 'with no prompt'} "
-        f"| {_replies(survey, own)} |"
-        for own in prompts
-    )
+    kinds: dict[str, list[str]] = defaultdict(list)
+    for own in prompts:
+        kinds[_code(steps.lines.for_students(own.line)) or "with no prompt"] += _replies(
+            survey, own
+        )
+    rows = [f"| {prompt} | {', '.join(dict.fromkeys(own))} |" for prompt, own in kinds.items()]
     if rows:
         others = "hidden games" if survey.hidden else "no others"
         yield f"Your program is tested on these kinds of reply, and on {others}."
@@ -116,7 +128,7 @@ def _typed(steps: Steps, survey: Survey) -> Iterator[str]:
         yield "It is tested on other files of the same form, whose last line may lack its newline."
 
 
-def _replies(survey: Survey, prompt: Question) -> str:
+def _replies(survey: Survey, prompt: Question) -> list[str]:
     kinds = []
     if prompt.is_open:
         samples = survey.replies.prompts.samples_for(prompt)
@@ -136,9 +148,7 @@ def _replies(survey: Survey, prompt: Question) -> str:
         if not (prompt.is_open and NUMBER.fullmatch(text) and float(text) <= 0)
     ]
     shown = [_code(text) or "an empty line" for text in dict.fromkeys(fixed)]
-    return ", ".join(
-        [*kinds, *shown[:_REPLIES_SHOWN], *["and the like"] * bool(shown[_REPLIES_SHOWN:])]
-    )
+    return [*kinds, *shown[:_REPLIES_SHOWN], *["and the like"] * bool(shown[_REPLIES_SHOWN:])]
 
 
 def _functions(spec: Spec, survey: Survey) -> Iterator[str]:

@@ -26,7 +26,7 @@ FLOW, _CHANCE, _FILE = "flow", "chance", "file"
 _TOTAL = 100
 _SMALL_RULES = {WORDING: 5, FLOW: 10}
 # What a rule is worth beside the others.
-_TABLE, _VALUE, _CHOICE, _REMINDER = 4, 3, 2, 1
+_TABLE, _VALUE, _CHOICE, _COPY = 4, 3, 2, 1
 # With more rules than this, the lines of one branch share a rule.
 _FEW = 7
 _WORD = re.compile(r"[^\W\d_]{2,}")
@@ -117,8 +117,11 @@ def _groups(steps: Steps, lines: Sequence[OutputLine]) -> list[list[OutputLine]]
         if valued[block]:
             return place(valued[block][0], by_branch)
         links = _chain(steps, block[0])
-        is_plain = not any(valued[node, side] for node in links for side in (True, False))
-        return links[0] if is_plain and not names_in(links[0]) & outline.asking else block
+        # "1 coin" is one more branch that shows the number which chose it, as "2 coins" is.
+        others = [x for node in links for side in (True, False) for x in valued[node, side]]
+        is_count = bool(re.search(r"\b1\b", line.text))
+        is_alike = all(is_count and place(x, by_branch) is links[0] for x in others)
+        return links[0] if is_alike and not names_in(links[0]) & outline.asking else block
 
     for by_branch in False, True:
         groups: dict[Hashable, list[OutputLine]] = defaultdict(list)
@@ -202,28 +205,36 @@ def _behaviour(steps: Steps, lines: Sequence[OutputLine], name: str) -> Behaviou
         }
         heads = [line for line in lines if line.kind in firsts] or lines
         texts = list(dict.fromkeys(f'"{line.text.strip()}"' for line in heads))
-        return Behaviour(name, f"Says {_either(texts, 'or')} when it should", _CHOICE)
+        weight = _VALUE if texts[1:] else _CHOICE
+        return Behaviour(name, f"Says {_either(texts, 'or')} when it should", weight)
     first = next((line for line in [*valued, *lines] if is_worded(line)), valued[0])
     what = _title_of(steps, first)
     more = ", and the lines that go with it," * bool(lines[1:])
-    if not any(steps.of_line(line).has_values for line in lines):
-        return Behaviour(
-            name, f"Gets {what}{more} right", _REMINDER if steps.of_line(first).asks else _CHOICE
-        )
-    is_table = steps.of_line(first).is_row and len(first.values) > 1
-    return Behaviour(name, f"Gets {what}{more} right", _TABLE if is_table else _VALUE)
+    return Behaviour(name, f"Gets {what}{more} right", max(_weight(steps, x) for x in lines))
+
+
+def _weight(steps: Steps, line: OutputLine) -> int:
+    """By what a program must work out to print the line."""
+    step, outline = steps.of_line(line), steps.outline
+    given = outline.typed | outline.straight | outline.counters
+    is_copied = all(x.hole.is_name and x.hole.names <= given for x in line.values)
+    varies = len({seen.text for seen in steps.lines.like(line)}) > 1
+    if step.has_values and varies and not is_copied:
+        return _TABLE if step.is_row else _VALUE
+    return _CHOICE if steps.tells_of_a_choice(line, step) else _COPY
 
 
 def _title_of(steps: Steps, line: OutputLine) -> str:
     """By its words, or else by the name of its value, or else by an example."""
-    if is_worded(line):
-        return f'"{" ".join(steps.lines.for_students(line).split())}"'
+    pattern = " ".join(steps.lines.for_students(line).split())
+    if any(map(str.isalpha, "".join(line.words))) and pattern.count("...") < 2:
+        return f'"{pattern}"'
     name, *others = {steps.lines.name_of_value(value) for value in line.values}
-    if says_something(name) and not (others or steps.of_line(line).is_row):
+    if says_something(name) and not (others or line.values[1:] or steps.of_line(line).is_row):
         return f"the {name.replace('_', ' ').lower()}"
     sampled = [seen for seen in steps.lines.sampled if seen.kind == line.kind]
     texts = sorted(seen.text for seen in sampled or steps.lines.like(line))
-    return f'lines such as "{texts[len(texts) // 2].strip()}"'
+    return f'lines such as "{" ".join(texts[len(texts) // 2].split())}"'
 
 
 def _choice_before(steps: Steps, line: OutputLine) -> str:

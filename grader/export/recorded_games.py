@@ -5,6 +5,7 @@ lines that other draws would have changed are marked, and a difference there is 
 """
 
 from collections.abc import Iterator
+from itertools import islice
 from random import Random
 
 from msgspec.structs import replace
@@ -57,8 +58,9 @@ def may_follow(spec: Spec) -> dict[str, list[str]]:
 def _games(spec: Spec, model: Solution) -> Iterator[tuple[str, Watched]]:
     survey = model.survey
     yield from model.examples.items()
-    for run in Plan(spec, PUBLIC_SEED).runs()[:_FRESH_GAMES]:
-        script = model.script_of(run)
+    fresh = (run for run in Plan(spec, PUBLIC_SEED).runs() if run.name not in model.examples)
+    for run in islice(fresh, _FRESH_GAMES):
+        script = model.script_of(run.variables)
         game = survey.replies.play(
             script.inputs, Random(run.seed), script.replies, luck=script.luck
         )

@@ -21,16 +21,16 @@ class AskedAgain:
 
     def repeats(self, text: str, owners: Set[Step]) -> bool:
         """Whether a line that is not due is just as it was when it last was."""
-        if any(x.in_branch and not x.is_question for x in owners) or not self._still_due():
+        if any(x.in_branch and not x.is_question for x in owners):
             return False
-        due = {*self._still_due(), *(seen.step for seen in self._seen if seen.due)}
-        if any(step in owners or step.rivals & owners for step in due):
+        turns = ([x for x in turn if x.due and x.step in owners] for turn in reversed(self._turns))
+        shown = next(filter(None, turns), [])
+        is_same = any(seen.kind in HOLDS and seen.actual == text for seen in shown)
+        if not (is_same and (still_due := self._still_due())):
             return False
-        for turn in reversed(self._turns):
-            if shown := [seen for seen in turn if seen.due and seen.step in owners]:
-                is_same = any(seen.kind in HOLDS and seen.actual == text for seen in shown)
-                return is_same and owners.isdisjoint(line.step for line in self._state.astray())
-        return False
+        due = {*still_due, *(seen.step for seen in self._seen if seen.due)}
+        is_due = any(step in owners or step.rivals & owners for step in due)
+        return not is_due and owners.isdisjoint(line.step for line in self._state.astray())
 
     def may_leave_out(self, step: Step) -> bool:
         above = (seen.step for turn in self._turns[-1:] for seen in turn if seen.due)

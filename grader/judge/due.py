@@ -156,7 +156,7 @@ class State(Protocol):
     def due(self) -> Sequence[Due]: ...
 
     def astray(self) -> Sequence[Due]:
-        """What would come next if the program took a wrong branch on the way."""
+        """What would come next if the program took a wrong branch on the way, or drew wrongly."""
 
 
 class Due(Protocol):

@@ -130,8 +130,12 @@ class Edits:
         if reading.undue >= bounds.FLOOD or (is_over and self.ending is Ending.STOPPED):
             return
         for due in reading.state.astray():
+            if not (turns := [mark for mark in due.passed if mark.kind is Kind.WRONG_TURN]):
+                # It is a secret out of range that leads there, which is paid for with the turn.
+                yield from self._printed(reading.passing(due.passed), due)
+                continue
             # Reaching a later branch of one chain of tests is still one wrong turn.
-            first, *later = (mark for mark in due.passed if mark.kind is Kind.WRONG_TURN)
+            first, *later = turns
             index, at = due.passed.index(first), reading.at
             wrong = replace(first, offset=at, actual=self.screen.line_at(at))
             here = reading.passing(due.passed[:index])
@@ -189,7 +193,7 @@ class Edits:
         cost = bounds.EXTRA_KNOWN_LINE if owners else bounds.EXTRA_LINE
         if owners and self._asked_again(reading).repeats(text, owners):
             cost = bounds.KNOWN_WORDS
-        elif owners and all(owner.is_outcome for owner in owners):
+        elif owners and all(owner.is_outcome and not owner.is_spare for owner in owners):
             seen.kind, cost = Kind.STRAY, bounds.STRAY_LINE
             # Words that several rules' lines share do not tell which of them went wrong.
             if len({owner.rule for owner in owners}) == 1:
@@ -239,12 +243,17 @@ class Edits:
                 yield reading.then(seen, cost, end, onward)
 
     def is_another_step(self, reading: Reading, prompt: Observation) -> bool:
-        """Another step's prompt, below that step's lines, is no rewording of this one."""
+        """Another step's prompt is no rewording of this one, if it stands below that step's lines
+        or above a bare cursor.
+        """
         wording = self.screen.wording
-        above = (seen.actual or "" for seen in reading.seen[-1:] if seen.kind is Kind.EXTRA)
-        return any(map(wording.owners, above)) and wording.is_anothers(
-            prompt.step, prompt.actual or "", by_handout=True
-        )
+        for above in (seen.actual or "" for seen in reading.seen[-1:] if seen.kind is Kind.EXTRA):
+            is_asked = any(step.role is Role.ASK for step in wording.owners(above))
+            text = prompt.actual or above * is_asked
+            return bool(wording.owners(above)) and wording.is_anothers(
+                prompt.step, text, by_handout=True
+            )
+        return False
 
     def _unprinted(self, reading: Reading, due: Due) -> Iterator[Reading]:
         step, at = due.step, reading.at

@@ -60,9 +60,8 @@ class Plan:
             [self.draw(scenario, number + 1) for number in range(scenario.runs)]
             for scenario in self.spec.scenarios
         ]
-        # No fresh run of a solution is modelled on a hidden example, so that is played as it is.
-        hidden = (example for example in self.spec.examples if example.hidden)
-        rows += [[self.example(example)] for example in hidden if self.spec.solution]
+        # Fresh runs of a solution may all miss what the author put an example there to show.
+        rows += [[self.example(example)] for example in self.spec.examples if self.spec.solution]
         return [run for column in zip_longest(*rows) for run in column if run]
 
     def named(self, name: str) -> Run:

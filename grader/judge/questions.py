@@ -7,7 +7,7 @@ with that prompt answered apart, and this reading is kept if the dialogue gets f
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from math import inf
 
 from msgspec.structs import replace
@@ -39,10 +39,12 @@ class QuestionFinder:
         self._trials = 0
         self.questions: Questions = {}
 
-    def find(self, game: Played) -> bool:
-        """Whether a further question explains why this run lost its way."""
-        if not game.faults:
-            self._due.update(_surely_due(game))
+    def find(self, games: Sequence[Played]) -> bool:
+        """Whether a further question explains why one of these runs lost its way."""
+        self._due.update(own for game in games if not game.faults for own in _surely_due(game))
+        return any(map(self._explains, games))
+
+    def _explains(self, game: Played) -> bool:
         last_trial = min(self._trials + TRIALS_OF_A_RUN, TRIALS)
         for turn in reversed(list(self._unknown_prompts(game))):
             trial = _key(game, turn), _harmful(game)[0].step

@@ -6,7 +6,7 @@ from random import Random
 from statistics import NormalDist
 from typing import Any
 
-from grader.solution.budgets import FRACTIONS
+from grader.solution.budgets import FRACTIONS, OUTCOMES
 from grader.solution.undecided import Domain, Draw, Place, Undecided, placeholder
 
 
@@ -155,8 +155,28 @@ class Chance:
 
     def _lucky(self) -> Random | None:
         if self._luck is not None and not self._generator:
-            self._generator = Random(2 * self._luck + 1)
+            self._generator = _generator(self._luck)
         return self._generator
+
+
+def luck_at_an_end(count: int, is_past_the_top: bool, random: Random) -> int:
+    """A seed whose first draw from `count` options is the lowest, or would be one past the highest.
+
+    Python draws just enough bits for the count, and draws again if they come to too much. With very
+    many options, any seed is given.
+    """
+    for _ in range(OUTCOMES):
+        luck = random.getrandbits(31)
+        if (
+            count > OUTCOMES
+            or _generator(luck).getrandbits(count.bit_length()) == count * is_past_the_top
+        ):
+            break
+    return luck
+
+
+def _generator(luck: int) -> Random:
+    return Random(2 * luck + 1)
 
 
 def _options(items: Sequence[Any]) -> Sequence[Any]:

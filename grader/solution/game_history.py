@@ -6,9 +6,9 @@ To go on from it, the solution is run again with one more reply, or with more kn
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 
-from grader.solution.budgets import STEPS
+from grader.solution.budgets import FAR_ABOVE, STEPS
 from grader.solution.execution import Execution
 from grader.solution.instrument import SolutionCode
 from grader.solution.surroundings import Inputs
@@ -114,6 +114,13 @@ class History:
         """The draws after the test are others now, so nothing is known of them."""
         picks = {number: own for number, own in self.picks.items() if number < test.draws}
         return self._child(picks, self.turns | {test.ordinal}, self._last_turn)
+
+    def stretched(self, draw: Draw) -> Iterator[History]:
+        """With the draw just below its range, and anywhere above it, if it may be at that end."""
+        count = len(draw.options)
+        for end, domain in (0, range(-1, 0)), (count - 1, range(count, FAR_ABOVE * count)):
+            if end in draw.domain:
+                yield self._child({**self.picks, draw.number: domain}, self.turns, None)
 
     def _child(
         self, picks: Mapping[int, Domain], turns: frozenset[int], before: Trace | None

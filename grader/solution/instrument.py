@@ -96,7 +96,10 @@ class _Rewriter(ast.NodeTransformer):
         return node
 
     def visit_match_case(self, node: ast.match_case) -> ast.AST:
-        node.body = [ast.Expr(self._report("reached", node.pattern)), *map(self.visit, node.body)]
+        # A pattern may not hold a call, so only the body is rewritten.
+        body = ast.Module(node.body, [])
+        self.generic_visit(body)
+        node.body = [ast.Expr(self._report("reached", node.pattern)), *body.body]
         return node
 
     def visit_IfExp(self, node: ast.IfExp) -> ast.AST:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from grader.solution import budgets
@@ -41,15 +41,17 @@ class Outcomes:
         self._showing = showing
         self._blurred = blurred
         self._children: dict[tuple[History, Hashable], History] = {}
-        # How far the text has been matched, and whether the line that then differed has values.
-        self._furthest = 0, True
+        # How far the text has been matched, and whether other values could mend the next line.
+        self._furthest = -1, True
         self._fitted: set[int] = set()
         self._met: dict[Hashable, tuple[History, bool]] = {}
+        # The text as it is being searched for draws.
+        self._legible = text
 
     def exact(self, histories: Sequence[History], line: int) -> list[History]:
         """Those that print just this text from that line on."""
         # Last, where the draws cannot be read, a few outcomes can still be tried one by one.
-        for liberties in (*_OUT_OF_ORDER, None):
+        for liberties in chain(self._passes(0, len(self.text)), [None]):
             self._met.clear()
             self._allow(liberties)
             found: list[History] = []
@@ -91,6 +93,7 @@ class Outcomes:
         # The line may be missing. Were its draws always read off the same stray number, a game
         # might never come to its next prompt.
         start = len(self.text) if self.is_spent else at
+        self._legible = self._uncounted
         wide = self._spread_all(histories, line, Sweep(start, len(self.text), most), 0)
         return list(dict.fromkeys([*near, *wide]))
 
@@ -103,11 +106,12 @@ class Outcomes:
             list[tuple[History, OutputLine]](),
             list[History](),
         )
-        for liberties in _OUT_OF_ORDER:
+        for liberties in self._passes(start, end):
             found = self._spread_all(histories, line, Sweep(start, end, 0), liberties)
             dues = [(own, due) for own in found for due in own.trace.lines[line : line + 1]]
+            is_settled = self.is_spent or liberties == _OUT_OF_ORDER[-1]
             is_settled = (
-                not self.has_looked_ahead or self.is_spent or liberties == _OUT_OF_ORDER[-1]
+                is_settled or not self.has_looked_ahead or self._goes_on(found, line, start)
             )
             if is_settled and (kinds := {due.kind for _, due in dues if due.text == text}):
                 self.has_guessed |= any(due.text != text for _, due in dues)
@@ -115,14 +119,12 @@ class Outcomes:
                 return [own for own, due in dues if due.text == text or due.kind not in kinds], True
             if only_exact:
                 return [], False
-            # A draw that looks like a count is read last, which takes one more liberty.
-            was_fitting = bool(fitting) and self._uncounted[start:end] == text
             fitting = [own for own, due in dues if self._has_values(text, due)]
             # A number of the program's own, as in "Roll 2", may have been taken for a draw.
             has_more = any(_digits(text) > _digits(own.trace.lines[line].text) for own in fitting)
-            if (fitting and is_settled and (was_fitting or not has_more)) or (
-                is_settled and not (self.has_time or (has_more and not self.is_spent))
-            ):
+            may_go_on = not (liberties or self.is_spent) if has_more else self.has_time
+            is_last = self._legible[start:end] == text and not may_go_on
+            if is_settled and (is_last or (fitting and not has_more)):
                 break
         kinds = {own.trace.lines[line].kind for own in fitting}
         others = [(own, due) for own, due in dues if due.kind not in kinds]
@@ -142,10 +144,27 @@ class Outcomes:
             for child in self._spread(history, line, sweep, sweep.start, liberties, len(histories))
         ]
 
+    def _goes_on(self, histories: Sequence[History], line: int, start: int) -> bool:
+        """Whether the lines below have the values of one of these, which were read off them."""
+        below = self.text[start:].split("\n")
+        dues = (zip(below, history.trace.lines[line:], strict=False) for history in histories)
+        checks = ([self._has_values(*pair) for pair in own if pair[1].values] for own in dues)
+        return any(own[1:] and all(own) for own in checks)
+
     def _has_values(self, text: str, due: OutputLine) -> bool:
         """In whatever words."""
         text, *shown = map(self._showing.telling, (text, *(value.shown for value in due.values)))
         return bool(shown) and all(text.count(own) >= shown.count(own) for own in shown)
+
+    def _passes(self, start: int, end: int) -> Iterator[int]:
+        """The liberties for each search in turn. Draws may look like a count by chance, so a text
+        that has one is searched both without it and with it.
+        """
+        has_count = self._uncounted[start:end] != self.text[start:end]
+        for liberties in _OUT_OF_ORDER:
+            for text in [self._uncounted, self.text][: 1 + has_count]:
+                self._legible = text
+                yield liberties
 
     @cached_property
     def _uncounted(self) -> str:
@@ -184,7 +203,8 @@ class Outcomes:
         """`start` is where the line must stand, and `at` where to look for the next draw."""
         trace = history.trace
         for due in trace.lines[line:]:
-            self._furthest = max(self._furthest, (start, bool(due.values)))
+            has_words = bool(due.values) and self.text.startswith(due.words[0], start)
+            self._furthest = max(self._furthest, (start, has_words))
             if due.is_prompt or not due.stack:
                 found += [history] * (is_exact := self.text[start:] == due.text)
                 return is_exact
@@ -204,6 +224,7 @@ class Outcomes:
         if is_shown and has_rivals and self._showing.lacks_an_item(history, self.text):
             return False
         if is_shown and liberties is not None:
+            at = self._showing.start_of(history, self.text, start, at)
             seen = self._sightings(history, 0, len(self.text), at)
             for rank, (part, end) in enumerate(islice(seen, None if liberties else 1)):
                 child, left = self._child(history, part), liberties - bool(rank)
@@ -238,6 +259,7 @@ class Outcomes:
             if self._showing.is_later(history):
                 self.has_looked_ahead, last = True, len(self.text)
                 at = max(at, self.text.find("\n", first))
+            at = self._showing.start_of(history, self.text[:last], first, at)
             seen = self._sightings(history, first, last, at, past_ends=not sweep.most)
             seen = islice(seen, None if liberties else 1)
             options = [(each, bool(rank)) for rank, each in enumerate(seen)]
@@ -259,9 +281,7 @@ class Outcomes:
             return (Sighting(part, at) for part in spelt)
         first = max(first, at) if history.occasion[1] >= len(_OUT_OF_ORDER) else first
         need = self._showing.need_of(history)
-        # Draws may look like a count by chance, so that is looked at too, but last.
-        texts = dict.fromkeys([self._uncounted[first:last], self.text[first:last]])
-        seen = (s for text in texts for s in sightings(need, text, at - first, past_ends=past_ends))
+        seen = sightings(need, self._legible[first:last], at - first, past_ends=past_ends)
         return (Sighting(part, first + end) for part, end in islice(seen, budgets.NEAR_OUTCOMES))
 
     def _child(self, history: History, part: Split) -> History:

@@ -207,6 +207,16 @@ class Outline:
         return frozenset(name for name, value in flows if is_reply(value)) - others
 
     @cached_property
+    def counters(self) -> Names:
+        loops = (x for x in self.nodes if isinstance(x, ast.For) and name_of(x.iter) == "range")
+        return frozenset(name_of(loop.target) for loop in loops)
+
+    @cached_property
+    def tested(self) -> Names:
+        tests = (node for node in self.nodes if isinstance(node, ast.If | ast.IfExp | ast.While))
+        return frozenset(name for test in tests for name in tested(test))
+
+    @cached_property
     def drawn(self) -> Names:
         return self.spoilt(self.straight)
 

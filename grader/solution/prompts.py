@@ -96,7 +96,11 @@ class Question:
         return number > 0 or _sign(number) in signs or min(bounds, default=1) <= 0
 
     def offered(self) -> list[ReplyKind]:
-        return [ReplyKind("text", word) for word in choices_in("".join(self.line.words))]
+        """The choices that it names. If no reply is one of those, they are a form, as DD/MM is."""
+        words = choices_in("".join(self.line.words))
+        known = {text.lower() for text in (*self.samples, *self.constants)}
+        is_form = self.samples and known.isdisjoint(map(str.lower, words))
+        return [] if is_form else [ReplyKind("text", word) for word in words]
 
     def junk(self) -> list[ReplyKind]:
         """Wrong replies, of the same kind as right ones unless the solution parses a number."""

@@ -7,7 +7,7 @@ import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, product
 from typing import Any, NamedTuple
 
 from grader.errors import SpecError
@@ -16,17 +16,27 @@ from grader.solution.game_history import History
 from grader.solution.trace import OutputLine, Stack
 from grader.solution.undecided import Need, Place, Split
 from grader.solution.watched import Watched
+from grader.text import holes_in
 
 _NUMBER = re.compile(r"(?:(?<![\w-])-)?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d{1,18})(?:\.\d{1,18})?")
 # A small number may be on the screen by chance, but not so many times running.
 _TIMES_TO_BE_SURE = 4
-_NEEDS_WATCHED = 60
+_NEEDS_WATCHED, _LINES_WATCHED = 60, 8
+_LINE = re.compile("^.*$", re.MULTILINE)
 
 
 class Sighting(NamedTuple):
     part: Split
     # Where the next draw is to be looked for.
     end: int
+
+
+class Home(NamedTuple):
+    """A value that shows a draw, in a line that is so many below the next."""
+
+    line: int
+    words: tuple[str, ...]
+    hole: int
 
 
 class Needed(NamedTuple):
@@ -47,6 +57,8 @@ class Showing:
         self._shown: Counter[Hashable] = Counter()
         self._hidden: set[Hashable] = set()
         self._later: set[Hashable] = set()
+        # For each draw, the places on the screen where it has been every time.
+        self._homes: dict[Hashable, set[Home]] = {}
         # Of each shuffle, whether all that it shuffles has always been shown in the same turn.
         self._is_whole: dict[Stack, bool] = {}
         # Where characters are drawn for one word, how many words follow that one on its line.
@@ -96,6 +108,21 @@ class Showing:
     def is_later(self, history: History) -> bool:
         """Whether other lines may come before the one that shows the draw."""
         return history.occasion[0][:3] in self._later
+
+    def start_of(self, history: History, text: str, start: int, at: int) -> int:
+        """Where to look for a draw first. The next line is at `start`, and the last draw at `at`.
+
+        In the handout's words the draw has its own place. In any others it may keep its line.
+        """
+        stack, count = history.occasion
+        homes = sorted(self._homes.get((stack[:3], count), ()))
+        lines = list(islice(_LINE.finditer(text, start), _LINES_WATCHED))
+        for home, line in product(homes, lines):
+            if any(home.words) and (holes := holes_in(home.words, line[0])):
+                first, last = (line.start() + edge for edge in holes[home.hole])
+                return at if first <= at < last else first
+        below = (line.start() for home in homes for line in lines[home.line :])
+        return max(at, next(below, at))
 
     def spelling(self, history: History, line: str) -> list[Split] | None:
         """Of a character for a word, such as a password: the next one there that is not taken.
@@ -157,11 +184,13 @@ class Showing:
                 self._shown[stack[:1]] += 1
                 leaves = _leaves([*islice(need.draw.options, MANY_OUTCOMES)], 3)
                 self._symbols.update(*(leaf for leaf in leaves if not any(map(str.isalnum, leaf))))
-                next_line = game.trace.lines[len(history.trace.lines)]
-                if not _places(part.answer, _values_of(next_line), 0):
+                lines = game.trace.lines[len(history.trace.lines) :][:_LINES_WATCHED]
+                homes = set(_homes_of(part.answer, lines))
+                self._homes.setdefault((stack[:3], count), homes).intersection_update(homes)
+                if all(home.line for home in homes):
                     self._later.add(stack[:3])
                 elif isinstance(part.answer, str) and len(part.answer) == 1:
-                    self._note_word(stack, part.answer, next_line)
+                    self._note_word(stack, part.answer, lines[0])
             else:
                 self._hidden.add((stack[:3], count))
                 self.hidden_places.add(need.draw.place)
@@ -277,6 +306,13 @@ def _leaves(value: Any, depth: int = 2) -> Iterator[str]:
         items = inner.values() if isinstance(inner, dict) else inner
         for item in items if isinstance(inner, dict | list | tuple) else ():
             yield from _leaves(item, depth - 1)
+
+
+def _homes_of(answer: Any, lines: Sequence[OutputLine]) -> Iterator[Home]:
+    for number, line in enumerate(lines):
+        for hole, value in enumerate(line.values):
+            if _places(answer, value.shown, 0):
+                yield Home(number, line.words, hole)
 
 
 def _values_of(line: OutputLine) -> str:

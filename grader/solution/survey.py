@@ -15,6 +15,7 @@ from msgspec.structs import replace
 
 from grader.errors import SpecError
 from grader.solution import budgets
+from grader.solution.chance import luck_at_an_end
 from grader.solution.game_history import History
 from grader.solution.instrument import SolutionCode
 from grader.solution.prompts import Question, ReplyKind, constants_in, held_by
@@ -23,9 +24,9 @@ from grader.solution.showing import Showing
 from grader.solution.steering import Numbers, steered
 from grader.solution.surroundings import Inputs
 from grader.solution.syntax import names_in, tested
-from grader.solution.trace import Breakdown, Trace
-from grader.solution.variation import inputs_like, number_like
-from grader.solution.watched import Watched
+from grader.solution.trace import Breakdown, OutputLine, Trace
+from grader.solution.variation import NUMBER, inputs_like, number_like
+from grader.solution.watched import Watched, is_number
 
 
 class Script(NamedTuple):
@@ -119,13 +120,16 @@ class Survey:
         random, aim = Random(seed), number - number // 3 - 1
         if self.is_random and number % 3 and aim < len(self._goals):
             return Script.of(self._goals[aim][0])
+        if number in (3, 6) and (draws := self.samples[0].trace.draws):
+            # A range that is one too wide would otherwise show only by luck.
+            seed = luck_at_an_end(len(draws[0].options), number == 6, random)
         if self.has_openings:
             return Script(Inputs(), luck=seed)
         if not self.is_random and number % 3 and aim < 2 * len(self._goals):
             game = self._refreshed(*self._goals[aim % len(self._goals)], random)
         else:
             games = (self.fresh_game(random, seed) for _ in range(budgets.RETRIES))
-            game = next(filter(_is_whole, games), self.samples[0])
+            game = next(filter(self._is_ruled_on, games), self.samples[0])
         return Script.of(game)._replace(luck=seed)
 
     @property
@@ -163,6 +167,8 @@ class Survey:
             games.append(Watched(History(self.program, inputs), luck, answer).played())
             refuse(games[-1].trace.failure)
         self.replies.prompts.learn(games, are_samples=True)
+        texts = (text for x in games for text in (*x.replies, *(y.text for y in x.trace.lines)))
+        self._has_negatives = any(n[0] == "-" for text in texts for n in NUMBER.findall(text))
         for game in games:
             self._keep(game)
 
@@ -193,12 +199,21 @@ class Survey:
     def _keep(self, game: Watched) -> None:
         if game.trace.failure and not game.trace.failure.is_crash:
             raise refusal(game.trace.failure)
-        if _is_whole(game):
+        if self._is_ruled_on(game):
             self.games.append(game)
             self._counts.update(game.features)
             for feature in game.features:
                 best = self.reached.setdefault(feature, game)
                 self.reached[feature] = game if len(game.replies) < len(best.replies) else best
+
+    def _is_ruled_on(self, game: Watched) -> bool:
+        """Whether the game is whole, and keeps to what the solution and its samples provide for."""
+        # Nothing says what it means to add to a file whose last line has no end.
+        given = game.history.inputs.files
+        is_ragged = any(given.get(name, "")[-1:] not in "\n" for name in game.trace.written)
+        # Nor what to do with change that comes out below zero, where less is paid than is owed.
+        is_short = not (self._has_negatives or game.trace.draws) and any(_untested_negatives(game))
+        return game.is_fair and game.trace.is_over and not (is_ragged or is_short)
 
     def _wait_for_luck(self) -> None:
         """For each branch that turns on a draw, and for a tie of numbers that come either way."""
@@ -296,7 +311,8 @@ class Survey:
             changed = numbers.changed(number, number_like([numbers.texts[number]], random))
             trial = self._replay(changed, random)
             is_alike = trial.features >= goal and trial.features <= self.reached.keys()
-            if _is_whole(trial) and is_alike and numbers.is_free(number, self.replies.prompts):
+            is_alike = is_alike and numbers.is_free(number, self.replies.prompts)
+            if is_alike and self._is_ruled_on(trial):
                 game, numbers = trial, changed
         return game
 
@@ -311,11 +327,14 @@ def refuse(failure: Breakdown | None) -> None:
         raise refusal(failure)
 
 
-def _is_whole(game: Watched) -> bool:
-    # Nothing says what it means to add to a file whose last line has no end.
-    given = game.history.inputs.files
-    is_ragged = any(given.get(name, "")[-1:] not in "\n" for name in game.trace.written)
-    return game.is_fair and game.trace.is_over and not is_ragged
+def _untested_negatives(game: Watched) -> Iterator[OutputLine]:
+    """The lines that show a number below zero, in no branch and with no test of that number."""
+    outline = game.history.program.outline
+    for line in game.trace.lines:
+        below = [x.hole.names for x in line.values if is_number(x.raw) and x.raw < 0]
+        forks = (fork for place in line.stack for fork in outline.forks(outline.statements[place]))
+        if below and not any(isinstance(fork, ast.If | ast.Match) for fork in forks):
+            yield from (line for names in below if names.isdisjoint(outline.tested))
 
 
 def _opens(game: Watched, turn: int, known: set[Hashable], is_junk: bool) -> bool:

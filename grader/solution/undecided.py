@@ -69,7 +69,7 @@ class Need(BaseException):
 
     def __init__(self, draw: Draw, answer: Callable[[int], Any] | None = None) -> None:
         self.draw = draw
-        self.answer = answer or draw.option
+        self.answer = cache(answer) if answer else draw.option
         self.is_whole = answer is None
 
     def parts(self) -> Iterator[Split]:

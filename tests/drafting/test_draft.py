@@ -312,7 +312,9 @@ def test_a_function_that_is_not_required_may_round_or_take_another_kind_of_argum
     in_parts = source.replace(".split(':')", "").replace("input()", "input().split(':')")
     assert not lost(spec, in_parts)
     assert not lost(spec, source.replace("return", "return round(").replace("/ 60", "/ 60, 2)"))
-    typed = (Plan(spec, 1).model.script_of(run).replies[0] for run in Plan(spec, 1).runs())
+    typed = (
+        Plan(spec, 1).model.script_of(run.variables).replies[0] for run in Plan(spec, 1).runs()
+    )
     assert all(re.fullmatch(r"\d+:[0-5]\d", time) for time in typed)
 
 

@@ -7,6 +7,7 @@ from itertools import filterfalse, takewhile
 from msgspec.structs import replace
 
 from grader.checks.dialogue.sentences import (
+    AFTER_A_MISTAKE,
     FILL_IN,
     PRINTS_NOTHING,
     at_first_difference,
@@ -14,10 +15,11 @@ from grader.checks.dialogue.sentences import (
     describe_stop,
     is_waiting,
     line_due,
+    may_be_reworded,
     out_of_order,
 )
 from grader.checks.dialogue.tracing import Tracer
-from grader.checks.findings import AFTER_A_MISTAKE, Finding
+from grader.checks.findings import Finding
 from grader.checks.source import Source
 from grader.judge.blame.causes import hides_a_draw
 from grader.judge.blame.sightings import Charge
@@ -102,10 +104,12 @@ class FaultWriter:
                 hidden=fault.hidden,
             )
         sentence = describe(one, game)
-        doubt = AFTER_A_MISTAKE * (stage == "logic" and _is_off_course(charge))
+        reason = charge.reason * (charge.reason != one.message)
+        is_late = stage == "logic" and _is_off_course(charge)
         fault = replace(
             fault,
-            message=sentences(doubt, sentence, charge.reason * (charge.reason != one.message)),
+            message=sentences(sentence, reason, AFTER_A_MISTAKE * is_late),
+            doubt="off_course" if is_late else "own_words" if may_be_reworded(one, game) else "",
             stage=stage,
             hint_applies=one.kind not in _BESIDE_ANY_HINT or bool(charge.reason),
         )

@@ -81,7 +81,7 @@ class RunPlayer:
                 yield self.play(run)
 
     def play(self, run: Run) -> Played:
-        played = self._play_with_questions(run)
+        played = self._play_once(run, self.questions, self._wording)
         if (
             played.limit in ("cpu", "wall")
             and (stall := played.observations[-1].step) not in self._stalls
@@ -89,7 +89,7 @@ class RunPlayer:
             # In a new place, only the whole time shows that it would not have finished.
             if self._limits is not self._spec.limits:
                 self._limits = self._spec.limits
-                played = self._play_with_questions(run)
+                played = self._play_once(run, self.questions, self._wording)
             self._stalls.update([stall] if played.limit else [])
         self._learn(played)
         if played.limit:
@@ -108,22 +108,21 @@ class RunPlayer:
         games = [self.play(x.run) if self._finder.is_outdated(x) else x for x in games]
         games = read_again(games, self.questions)
         # A run may be seen to have lost its way only now that the words are known.
-        return self.revised(games) if any(map(self._finds_a_question, games)) else games
+        return self.revised(games) if self._finds_a_question(games) else games
 
     def _learn(self, played: Played) -> None:
-        """Later runs are followed better, and sooner, by the words that the first have shown."""
+        """Later runs are followed better, and sooner, by what the first have shown."""
         self._played.append(played)
+        self._wording = self._wording or played.wording
         if len(self._played) in _RUNS_TO_LEARN_AFTER:
             self._wording = wording_of(self._played) or self._wording
-        self._wording = self._wording or played.wording
+        # By then, some run has most likely kept its way, and shown which prompts are no questions.
+        if len(self._played) in _RUNS_TO_LEARN_AFTER[1:]:
+            self._finds_a_question(self._played)
 
-    def _play_with_questions(self, run: Run) -> Played:
-        played = self._play_once(run, self.questions, self._wording)
-        return self._play_with_questions(run) if self._finds_a_question(played) else played
-
-    def _finds_a_question(self, played: Played) -> bool:
+    def _finds_a_question(self, games: list[Played]) -> bool:
         """What was learnt without it may be wrong, so learning starts again."""
-        if found := self._finder.find(played):
+        if found := self._finder.find(games):
             self._played, self._wording = [], None
         return found
 

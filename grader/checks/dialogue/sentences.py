@@ -5,7 +5,6 @@ import shlex
 
 from msgspec.structs import replace
 
-from grader.checks.findings import NOT_FOUND
 from grader.crash import Crash
 from grader.judge.blame.shown import printed_numbers
 from grader.judge.conversation import Ending
@@ -16,8 +15,9 @@ from grader.judge.player import Played
 from grader.judge.wording.frames import essence, shape, squeezed
 from grader.judge.wording.values import GROUPED_NUMBER, NUMBER, canonical, numbers_in
 from grader.limits import Limits
-from grader.text import sentences
+from grader.text import holes_in, sentences
 
+AFTER_A_MISTAKE = "This run had gone wrong before, which may be the cause. Fix that first."
 FILL_IN = (
     "Your program runs as far as the line below, which stands for code that you have yet to write. "
     "Replace it with the first small piece of the handout, then check again."
@@ -26,6 +26,7 @@ PRINTS_NOTHING = (
     "Your program ends without printing anything. If you have written functions, make sure that "
     "something calls them. Begin by printing the first line, then check again."
 )
+_NOT_FOUND = "The grader did not find the expected line here. Check both its words and its values."
 _JOINED = "This line must end here: what follows belongs on a line of its own."
 _LONGEST_TAKEN_APART = 200
 _NO_SUCH_FILE = re.compile(r"(?:FileNotFoundError|PermissionError|OSError): .*?: ['\"](.*)['\"]$")
@@ -117,8 +118,8 @@ def describe(seen: Observation, game: Played) -> str:
         return f"{_PLAIN[Kind.ENDED]} It should wait for a reply here."
     if seen.kind in (Kind.COSMETIC, Kind.REWORDED) and _is_bare_prompt(seen):
         return "Your program should wait for a reply here without printing a prompt."
-    if _may_be_reworded(seen, game):
-        return sentences(NOT_FOUND, seen.message)
+    if may_be_reworded(seen, game):
+        return sentences(_NOT_FOUND, seen.message)
     if seen.kind is Kind.WRONG_TURN:
         return sentences(_describe_turn(seen, game), seen.message)
     if seen.message:
@@ -149,7 +150,7 @@ def describe(seen: Observation, game: Played) -> str:
     return _PLAIN[seen.kind]
 
 
-def _may_be_reworded(seen: Observation, game: Played) -> bool:
+def may_be_reworded(seen: Observation, game: Played) -> bool:
     """Whether a line that the handout does not have stands where the due line should."""
     if seen.file or not seen.due or seen.due.step.role is not Role.SAY:
         return False
@@ -222,13 +223,8 @@ def _describe_values(seen: Observation) -> str:
 
 def _values_in(form: Form, text: str) -> tuple[str, ...]:
     """What stands in each hole, if the text has the form's very words."""
-    if len(text) > _LONGEST_TAKEN_APART or not all(form.words[1:-1]):
-        return ()
-    first, *others = map(re.escape, form.words)
-    # Each hole but the last ends at the first chance, so no line can make this slow.
-    holes = [rf"(?=(.*?){words})\{number}{words}" for number, words in enumerate(others[:-1], 1)]
-    found = re.fullmatch("".join([first, *holes, *(f"(.*){last}" for last in others[-1:])]), text)
-    return found.groups() if found else ()
+    spans = holes_in(form.words, text) if len(text) <= _LONGEST_TAKEN_APART else None
+    return tuple(text[start:end] for start, end in spans or ())
 
 
 def describe_stop(game: Played, limits: Limits) -> str:

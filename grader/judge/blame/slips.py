@@ -104,8 +104,10 @@ def _is_padded(game: Played, seen: Observation) -> bool:
     """Whether a line differs from the one due in the spaces at its end alone."""
     text = seen.actual or ""
     forms = seen.due.forms(text) if seen.due and seen.step.role is Role.SAY else ()
-    end = seen.offset + len(text)
-    return game.exchanges[seen.turn].printed[end : end + 1] in "\n" and any(
+    end, exchange = seen.offset + len(text), game.exchanges[seen.turn]
+    # A line that the reply is typed on is a prompt, and its spaces count.
+    ends = ("\n", "") if exchange.typed is None else ("\n",)
+    return exchange.printed[end : end + 1] in ends and any(
         form.text != text and form.text.rstrip(" ") == text.rstrip(" ") and not form.is_slip
         for form in forms
     )

@@ -10,7 +10,7 @@ from functools import cache
 
 from grader.judge.blame.sightings import Charge, Sightings, chance
 from grader.judge.bounds import CHANCE, CHANCE_OF_A_HINT
-from grader.judge.due import Role, Step, lines_from
+from grader.judge.due import Due, Role, Step, lines_from
 from grader.judge.observations import HOLDS, Kind, Observation
 from grader.judge.player import Played
 from grader.spec.model import WORDING
@@ -156,30 +156,35 @@ class Suspects:
                 due
                 and seen.state
                 and self._runs.at_site(first)
-                and not _comes_round(due, fault.game)
+                and not self._flow_of(seen.state.due()[0], fault.game)
             ):
                 # This test passes at other times, and a later one on the way never has.
                 tests = (mark for mark in seen.state.due()[0].passed if mark.step.role is Role.TEST)
                 rule = next((test.rule for test in tests if not self._runs.at_site(test)), rule)
-            if _leaves_its_loop(seen, fault.game):
-                rule = seen.step.rule
+            if seen.due and _fails_to_ask(seen, fault.game):
+                rule = self._flow_of(seen.due, fault.game) or rule
             charges.append(fault._replace(rule=fault.rule if rule == WORDING else rule))
         return charges
 
+    def _flow_of(self, due: Due, game: Played) -> str:
+        """The rule of the flow, if only a question is due, and it or its answer comes at times.
 
-def _leaves_its_loop(fault: Observation, game: Played) -> bool:
-    """Whether, with no wrong value to mislead it, it ends or moves on where a prompt is due."""
+        Otherwise a program that leaves the question out has not done what that leads up to.
+        """
+        *lines, prompt = lines_from(due)
+        flow = (end.rule for end in game.run.model.steps if end.role is Role.END)
+        is_plain = prompt.role is Role.ASK and all(line.rule == WORDING for line in lines)
+        is_written = self._runs.holding[prompt] or self._runs.of_rule(prompt.stop_rule, Role.SAY)
+        return prompt.rule if is_plain and is_written and prompt.rule in flow else ""
+
+
+def _fails_to_ask(fault: Observation, game: Played) -> bool:
+    """Whether it ends or moves on, with no wrong value to mislead it."""
     turn = game.turns[fault.turn]
-    is_skipped = fault.kind is Kind.MISSING and turn[-1].step is not fault.step
+    is_skipped = (fault.kind, fault.step.role) == (Kind.MISSING, Role.ASK)
+    is_skipped &= turn[-1].step is not fault.step
     is_first = not any(seen.kind is Kind.WRONG_VALUE for seen in turn[: turn.index(fault)])
-    return (fault.kind is Kind.ENDED or is_skipped) and is_first and _comes_round(fault.step, game)
-
-
-def _comes_round(prompt: Step, game: Played) -> bool:
-    """Whether it has been asked before, so that to leave it out is a fault in the flow alone."""
-    flow = (end.rule for end in game.run.model.steps if end.role is Role.END)
-    asked = (seen.step for seen in game.observations if seen.kind in HOLDS)
-    return prompt.role is Role.ASK and prompt.rule in flow and prompt in asked
+    return (fault.kind is Kind.ENDED or is_skipped) and is_first
 
 
 def _passed_before(game: Played) -> dict[Observation, tuple[Observation, ...]]:

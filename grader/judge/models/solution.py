@@ -95,12 +95,11 @@ class Solution:
             run, variables={_SCRIPT: script}, args=args, files=dict(files), seed=script.luck
         )
 
-    def script_of(self, run: Run) -> Script:
-        script: Script = run.variables[_SCRIPT]
-        return script
+    def script_of(self, variables: Variables) -> Script:
+        return variables.get(_SCRIPT) or Script.of(self.examples[variables[EXAMPLE]])
 
     def start(self, variables: Variables) -> Histories:
-        script = variables.get(_SCRIPT) or Script.of(self.examples[variables[EXAMPLE]])
+        script = self.script_of(variables)
         game, history = Sitting(self, script, set()), History(self.survey.program, script.inputs)
         if not any(script.inputs):
             history.shared = {}

@@ -104,9 +104,13 @@ class Lines:
         """With a word in capitals for each value, or dots for one that has no name."""
         names = map(self.name_of_value, line.values)
         values = [name.upper() if says_something(name) else "..." for name in names]
+        said = set(re.findall(r"\w+", "".join(line.words).upper()))
         for place, (before, after) in enumerate(pairwise(line.words)):
-            # A name would run into a capital beside it, as in a temperature in F.
-            values[place] = "..." if (before[-1:] + after[:1]).isupper() else values[place]
+            # A name would run into a capital or a name beside it, or only repeat the line's words.
+            runs_on = (before[-1:] + after[:1]).isupper() or (place > 0 and not before)
+            values[place] = (
+                "..." if runs_on or said >= {*values[place].split("_")} else values[place]
+            )
         for place in self.plurals(line):
             values[place] = f"({line.values[place].raw or 's'})"
         return interleaved(line.words, values)

@@ -29,6 +29,7 @@ from grader.solution.pieces import Filled
 from grader.solution.showing import phrase_in
 from grader.solution.survey import Script
 from grader.solution.trace import OutputLine
+from grader.solution.undecided import Draw
 from grader.solution.watched import Watched, rounds_either_way
 from grader.text import interleaved
 
@@ -122,7 +123,24 @@ class Histories:
         return [
             NextLine(self, own, own[0].trace.lines[self.line], origins[key])
             for key, own in found.items()
-        ]
+        ] + self._grouped(filter(self._has_line, self._out_of_range()))
+
+    def _out_of_range(self) -> list[History]:
+        """The ways to this line in which the latest secret is a number that should not be drawn."""
+        history, hidden = self.histories[0], self.game.model.survey.showing.hidden_places
+        secrets = [draw for draw in history.trace.draws if draw.place in hidden]
+        if history.beyond or not (secrets and type(secrets[-1].options) is range):
+            return []
+        said = [line.text for line in history.trace.lines[: self.line]]
+        waiting, found = list(history.stretched(secrets[-1])), list[History]()
+        for other in waiting:
+            lines, need = [line.text for line in other.trace.lines[: self.line]], other.trace.need
+            if lines == said and (self._has_line(other) or (need and not need.is_whole)):
+                found.append(other)
+            elif need and not need.is_whole and lines == said[: len(lines)]:
+                parts = (part.domain for part in need.parts())
+                waiting += (other.narrowed(need.draw, part, lambda _: False) for part in parts)
+        return self.outcomes.possible(found, self.line, self.at) if found else []
 
     def _turned(self, history: History, origin: History) -> Iterator[History]:
         latest = max(history.turns, default=0)
@@ -184,6 +202,10 @@ class NextLine:
             marks.append(Observation(kind, test, outcome=outcome, state=state))
             if suspect and outcome and not is_turned:
                 marks.append(Observation(Kind.PASSED, suspect, message=known.after_branch(site)))
+        for draw in self._newly_beyond(is_hidden=True):
+            side = "below" if draw.domain[0] < 0 else "above"
+            told = f"This game fits only a secret {side} its range, which is {_range_of(draw)}."
+            marks.insert(0, Observation(Kind.OUT_OF_RANGE, known.of_secret(draw), message=told))
         written = {} if self.line.stack else point.game.model.survey.graded_files(history.trace)
         for name, text in written.items():
             marks.append(Observation(Kind.PASSED, known.of_file(name), file=name, content=text))
@@ -239,10 +261,18 @@ class NextLine:
         return ""
 
     def objection(self) -> str | None:
-        for draw in _beyond(self.histories[0]):
-            if draw not in _beyond(self.point.histories[0]):
-                return "This shows {}, and the draw must be from {} to {}.".format(*draw[1:])
+        for draw in self._newly_beyond(is_hidden=False):
+            shown = draw.option(draw.domain[0])
+            return f"This shows {shown}, and the draw must be {_range_of(draw)}."
         return None
+
+    def _newly_beyond(self, *, is_hidden: bool) -> Iterator[Draw]:
+        """The draws outside their range that this line is the first to go by."""
+        history, hidden = self.histories[0], self.point.game.model.survey.showing.hidden_places
+        for draw in history.beyond:
+            is_new = all(old.number != draw.number for old in self.point.histories[0].beyond)
+            if is_new and (draw.place in hidden) == is_hidden:
+                yield draw
 
     def sketch(self, *, is_printed: bool = False) -> Form:
         form, text = self._form([value.shown for value in self.line.values]), self._text or ""
@@ -371,9 +401,9 @@ def _noisy(number: float, text: str) -> list[str]:
 def _as_worded(value: Filled, text: str, literals: set[str]) -> str:
     """Slips: a phrase with other punctuation, a dict in another order, an amount left unrounded."""
     shown = value.shown
-    if isinstance(value.raw, float) and NUMBER.fullmatch(shown.strip()):
-        noisy = (x for x in _noisy(float(shown), text) if float(x) != float(shown))
-        return next(noisy, shown)
+    if isinstance(value.raw, float) and NUMBER.fullmatch(number := shown.strip(" %")):
+        noisy = (x for x in _noisy(float(number), text) if numbers_in(x) != numbers_in(number))
+        return shown.replace(number, next(noisy, number))
     if shown in literals and shown not in text and (found := phrase_in(shown, text)):
         is_sole = not any(phrase_in(other, text) for other in literals - {shown})
         return found[0] if is_sole else shown
@@ -383,12 +413,13 @@ def _as_worded(value: Filled, text: str, literals: set[str]) -> str:
     return shown
 
 
-def _beyond(history: History) -> tuple[tuple[int, int, int, int], ...]:
-    """Of each draw that was read as outside its range: its number, its value and the range."""
-    return tuple(
-        (draw.number, draw.option(draw.domain[0]), draw.options[0], draw.options[-1])
-        for draw in history.beyond
-    )
+def _beyond(history: History) -> tuple[tuple[int, int], ...]:
+    """The number and the outcome of each draw that was read as outside its range."""
+    return tuple((draw.number, draw.domain[0]) for draw in history.beyond)
+
+
+def _range_of(draw: Draw) -> str:
+    return f"from {draw.options[0]} to {draw.options[-1]}"
 
 
 def _is_outside(history: History) -> bool:

@@ -19,6 +19,7 @@ from grader.judge.models.solution_rules import NamedRules
 from grader.solution.survey import Survey
 from grader.solution.syntax import Jump, Loop, Names, name_of, names_in, tested
 from grader.solution.trace import OutputLine
+from grader.solution.undecided import Draw
 from grader.solution.watched import is_number
 from grader.spec.model import WORDING, Rule, Spec
 
@@ -66,6 +67,11 @@ class Steps:
         step = Step(number=number, role=Role.FILE, rule=rule, stop_rule=rule)
         step.reads = self.outline.variables
         return self._steps.setdefault((Role.FILE, name), step)
+
+    def of_secret(self, draw: Draw) -> Step:
+        rule, number = self.named.of_draw(draw.place), draw.place[1] * _STEPS_OF_A_LINE
+        step = Step(number=number, role=Role.SECRET, rule=rule, stop_rule=rule)
+        return self._steps.setdefault((Role.SECRET, draw.place), step)
 
     def of_test(self, site: int) -> tuple[Step, Step | None]:
         """The test, and its branch as a suspect, if that sets what other lines show."""
@@ -224,8 +230,9 @@ class Steps:
             step.is_spare &= step.rule in (WORDING, teller and steps[teller.kind].rule)
             if step.rule in (WORDING, self.ending):
                 # A program that stops here has failed to do what this line leads up to.
-                rules = chain(self._refusing(kind), self._rules_from(kind, steps))
-                step.stop_rule = next(rules, self.ending)
+                refusal = next(self._refusing(kind), "")
+                step.stop_rule = refusal or next(self._rules_from(kind, steps), self.ending)
+                step.rule = refusal or step.rule
 
     def _refusing(self, kind: Hashable) -> Iterator[str]:
         """To ask again is a part of refusing the last reply."""
@@ -259,7 +266,8 @@ class Steps:
         outline, node = self.outline, self._sites[site].node
         inside = [self.of_line(line) for line in self.lines if self.lines.is_in(line, node.body)]
         is_game = isinstance(node, ast.While) or (isinstance(node, ast.For) and node.orelse)
-        way = not is_game or outline.only_asks_again(node)
+        is_refusal = outline.only_asks_again(node) and not any(step.has_values for step in inside)
+        way = not is_game or is_refusal
         # What follows a branch that jumps away is its `else`.
         beside = (line for line in self.lines if self.lines.is_beside(line, node))
         others = [self.of_line(line) for line in beside if node in self.lines.forks(line)]

@@ -8,7 +8,7 @@ announce it.
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import chain, pairwise
+from itertools import chain, pairwise, takewhile
 
 from msgspec.structs import replace
 
@@ -53,6 +53,9 @@ def learn(steps: Sequence[Step], runs: Sequence[Sequence[Sequence[Observation]]]
             for seen in lines
             if seen.offset == offset and seen.kind is Kind.REWORDED
         }
+        # What is due after a question that was left out rests on a reply that nobody typed.
+        asked = takewhile(lambda x: (x.kind, x.step.role) != (Kind.MISSING, Role.ASK), lines)
+        turned.update(x for x in list(lines)[len(list(asked)) :] if x.kind is Kind.REWORDED)
         for seen, text in lines.items():
             if seen.kind not in (Kind.EXACT, Kind.COSMETIC) and handout.is_anothers(
                 seen.step, text

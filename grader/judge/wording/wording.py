@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from grader.judge import bounds
-from grader.judge.due import Form, Role, Step
+from grader.judge.due import Form, Role, Step, Words
 from grader.judge.observations import Kind
 from grader.judge.wording.frames import (
     Frame,
@@ -54,9 +54,14 @@ class Wording:
         self.learnt = learnt or {}
         # The lines that are never printed when due, and the faults that most runs have.
         self.habits = habits
-        self._handout = [(step, shaped(words)) for step in steps for words in step.words]
+        self._handout = [
+            (step, shaped(words)) for step in steps for words in filter(_is_telling, step.words)
+        ]
         self._own = [
-            (step, frame.words) for step, known in self.learnt.items() for frame in known.own
+            (step, frame.words)
+            for step, known in self.learnt.items()
+            for frame in known.own
+            if _is_telling(frame.words)
         ]
         lines = [step for step in steps if step.role is Role.SAY]
         self.most_due = None if any(step.is_row for step in lines) else len(lines)
@@ -175,6 +180,11 @@ class Wording:
 def is_bare(step: Step) -> bool:
     """Whether it is a line of values with no words."""
     return step.has_values and not has_words("".join(step.words[0]))
+
+
+def _is_telling(words: Words) -> bool:
+    """A little word between two values, as in `{number} is {kind}`, may be in any line."""
+    return not (words[2:] and re.fullmatch(r"\n[^\W\d]{2,3}\n\W?", "\n".join(shaped(words))))
 
 
 @lru_cache(maxsize=1024)

@@ -3,7 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.checks.findings import AFTER_A_MISTAKE, NOT_FOUND, surest_first
+from grader.checks.findings import surest_first
 from grader.results import Evidence, Fault, Result, RuleResult, ScreenLine, Strayed
 from grader.spec.model import WORDING
 from grader.text import counted, sentences
@@ -100,8 +100,7 @@ def caption(fault: Fault) -> str:
 def place_of(fault: Fault, *, if_sure: bool = False) -> Evidence | None:
     """The one line to send a student to. `if_sure` is for where there is no room for "probably"."""
     causes = fault.causes[:1] if fault.cause_kind or not if_sure else ()
-    is_unsure = if_sure and fault.message.startswith((AFTER_A_MISTAKE, NOT_FOUND))
-    places = causes if is_unsure else (*causes, fault.source)
+    places = causes if if_sure and fault.doubt else (*causes, fault.source)
     return next((place for place in places if place and place.line), None)
 
 
@@ -113,9 +112,8 @@ def other_source(fault: Fault) -> Evidence | None:
 
 def gist(fault: Fault) -> str:
     """One line that is clear without the transcript."""
-    if fault.message.startswith(AFTER_A_MISTAKE):
-        return AFTER_A_MISTAKE
-    first = fault.message.partition("\n")[0].replace(NOT_FOUND, "The line was not found.")
+    first = fault.message.partition("\n")[0]
+    first = "The line was not found." if fault.doubt == "own_words" else first
     is_due = fault.expected and "\n" not in fault.expected and " should show " not in first
     replies = [line.typed for line in fault.transcript[: fault.line] if line.typed is not None]
     if any(replies[-1:]) and fault.stage == "logic":

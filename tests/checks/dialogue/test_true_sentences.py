@@ -110,7 +110,7 @@ def test_a_function_whose_result_nobody_uses_may_print(spec):
 def test_what_follows_a_detour_is_not_told_as_if_it_were_sure(spec):
     source = 'input("Ready? Press Enter")\n' + RIGHT.replace("(2, 3)", "()")
     first, others = report(spec, source).split("After that:")
-    assert "no such prompt" in first and "after another mistake" in others
+    assert "no such prompt" in first and "had gone wrong before" in others
 
 
 def test_a_none_that_is_printed_is_followed_into_its_function(spec):
