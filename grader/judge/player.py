@@ -218,7 +218,8 @@ class Player:
         astray += sum(seen.kind is Kind.MISSING and seen.step.role is Role.ASK for seen in turn)
         if any(seen.kind is Kind.WRONG_TURN and seen.step.is_loop for seen in turn):
             astray = max(astray, bounds.OFF_COURSE // bounds.EXTRA_ROUNDS)
-        self._off_course += max(kinds == [Kind.QUESTION], is_out_of_range, astray)
+        is_stuck = not any(seen.due for seen in turn)
+        self._off_course += max(is_stuck, is_out_of_range, astray)
         # A program that has printed nothing may be saving its lines for later.
         if is_silent := not any(seen.actual for seen in turn):
             self._owed.update(x.due.sketch().text for x in turn if x.due and x.kind is Kind.MISSING)

@@ -125,17 +125,18 @@ def words_and_values(pieces: Iterable[Piece]) -> tuple[tuple[str, ...], tuple[Fi
     for piece in pieces:
         if isinstance(piece, str):
             words[-1] += readable(piece)
-        elif values and not words[-1] and isinstance(piece.raw, str):
-            if isinstance(values[-1].raw, str):
-                values[-1] = as_one([values[-1], piece])
-            else:
-                values.append(piece)
-                words.append("")
+        elif values and not words[-1] and _run_together(values[-1], piece):
+            values[-1] = as_one([values[-1], piece])
         else:
             shown = readable(piece.shown)
             values.append(piece if shown == piece.shown else piece._replace(shown=shown))
             words.append("")
     return tuple(words), tuple(values)
+
+
+def _run_together(first: Filled, second: Filled) -> bool:
+    is_text = isinstance(first.raw, str) and isinstance(second.raw, str)
+    return is_text or (first.shown[-1:].isdecimal() and second.shown[:1].isdecimal())
 
 
 def as_one(pieces: Sequence[Piece]) -> Filled:

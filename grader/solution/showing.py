@@ -182,7 +182,7 @@ class Showing:
                 self._is_whole[stack[:3]] = is_shuffle and _shows_all(need, turn)
             if is_shown := bool(_places(part.answer, turn, 0)):
                 self._shown[stack[:1]] += 1
-                leaves = _leaves([*islice(need.draw.options, MANY_OUTCOMES)], 3)
+                leaves = _leaves([part.answer, *islice(need.draw.options, MANY_OUTCOMES)], 3)
                 self._symbols.update(*(leaf for leaf in leaves if not any(map(str.isalnum, leaf))))
                 lines = game.trace.lines[len(history.trace.lines) :][:_LINES_WATCHED]
                 homes = set(_homes_of(part.answer, lines))

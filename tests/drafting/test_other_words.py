@@ -195,3 +195,33 @@ def test_nothing_follows_from_a_number_that_is_only_left_unrounded(tmp_path):
     spec, _ = draft(tmp_path, source, ["12\n19\n7"])
     both = source.replace(":.1f", "").replace("total // 10", "(total + 1) // 10")
     assert graded(spec, both).lost() == {"mean", "stars"}
+
+
+def test_a_little_word_between_two_values_claims_no_other_line(tmp_path):
+    source = (
+        "n = int(input('Number: '))\nprint('Half:', n // 2)\nprint('Square:', n * n)\n"
+        "print(n, 'is', 'big' * (n > 9) + 'fine')"
+    )
+    spec, _ = draft(tmp_path, source, ["14", "6"])
+    reworded = source.replace("Half:", "The half is").replace("Square:", "This squared:")
+    assert graded(spec, reworded).lost() == {"wording"}
+
+
+def test_values_that_are_joined_by_a_word_or_by_nothing_are_found_in_other_words(tmp_path):
+    source = (
+        "names = input('Names: ').split()\nprint('Team of', ' and '.join(names))\n"
+        "print('Code:', str(len(names)) + str(len(names[0])))"
+    )
+    spec, _ = draft(tmp_path, source, ["Ada Bob", "Cyd Eve Fay"])
+    reworded = source.replace("Team of", "Players:").replace("Code:", "Their key is")
+    assert graded(spec, reworded).lost() == {"wording"}
+
+
+def test_a_float_that_is_equal_but_for_noise_or_notation_is_a_slip(tmp_path):
+    source = (
+        "rate = float(input('Rate: '))\nprint(f'Share: {rate:.1%}')\n"
+        "print(f'Grains: {rate * 1e25:.2f}')"
+    )
+    spec, _ = draft(tmp_path, source, ["0.14", "0.07"])
+    for old, new in ("{rate:.1%}", "{rate * 100}%"), ("1e25:.2f", "1e25"):
+        assert graded(spec, source.replace(old, new)).lost() == {"wording"}

@@ -32,7 +32,7 @@ class CalledSession(Unpausable):
     def run(self, hear):
         self._hear = hear
         argv, sys.argv = sys.argv, self._argv
-        random.seed(self._launch.seed)
+        random.seed(2 * self._launch.seed + 1)  # As the real runner does.
         own = {"print": self._print, "input": self._input, "open": self._open}
         ending = {"status": 0}
         try:

@@ -158,7 +158,9 @@ class Steps:
         step.guards = outline.variables & {name for fork in tests for name in tested(fork)}
         step.by_chance = not outline.drawn.isdisjoint(step.guards)
         stack = line.stack[: 1 + (len({each.stack[:2] for each in seen}) == 1)]
-        shown = [outline.at_call(value.hole.names, stack) for value in line.values]
+        # A value that has lost its names on the way, as in a join, may be of any in the statement.
+        used = names_in(own) & outline.variables
+        shown = [outline.at_call(value.hole.names or used, stack) for value in line.values]
         step.reads = frozenset().union(*shown)
         step.sources = outline.sources(step.reads | step.guards)
         # A right count or sum does not show that its list is right.

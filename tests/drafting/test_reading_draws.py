@@ -1,0 +1,72 @@
+"""Draws that are easy to misread, and ranges that are slightly out."""
+
+from grader.judge.plan import Plan
+from tests.drafting.drafted import GAMES, draft, lost, source_of
+from tests.judge.in_process import graded
+
+# It draws as often as the solution, but other numbers.
+OTHER_LUCK = "import random\nrandom.random()\n"
+
+
+def test_draws_that_look_like_a_count_are_still_read(tmp_path):
+    source = (
+        "import random\nfor _ in range(2):\n"
+        "    print(*sorted(random.sample(range(1, 7), 4)))\nprint('Good luck')"
+    )
+    spec, _ = draft(tmp_path, source, [""])
+    assert not graded(spec, OTHER_LUCK + source).lost()
+    assert graded(spec, source.replace("Good luck", "Bye")).lost() == {"wording"}
+
+
+def test_a_draw_is_read_in_its_own_place_beside_other_numbers(tmp_path):
+    source = (
+        "import random\nprint('Welcome to the quiz')\nfor q in range(1, 4):\n"
+        "    a, b = random.randint(1, 12), random.randint(1, 12)\n"
+        "    sign = random.choice('+*')\n    reply = int(input(f'Q{q}: {a} {sign} {b} = '))\n"
+        "    print('Right' if reply == (a + b if sign == '+' else a * b) else 'Wrong')"
+    )
+    spec, _ = draft(tmp_path, source, ["4\n20\n9"])
+    assert graded(spec, OTHER_LUCK + source.replace("Welcome to", "This is")).lost() == {"wording"}
+
+
+def test_a_draw_that_shows_as_a_picture_is_read_beside_an_extra_line(tmp_path):
+    source = (
+        "import random\ndef picture(at):\n    return '|' + '.' * at + '*' + '.' * (4 - at) + '|'\n"
+        "at = 2\nwhile 0 < at < 4:\n    at += random.choice([-1, 1])\n    print(picture(at))\n"
+        "print('Fell off at', at)"
+    )
+    spec, _ = draft(tmp_path, source, [""])
+    assert lost(spec, f"{source}\nprint('Thanks')") == {"wording"}
+
+
+def test_a_secret_out_of_range_costs_the_draw_and_not_the_hints(tmp_path):
+    source = source_of("guess")
+    spec, _ = draft(tmp_path, source, GAMES["guess"])
+    for bounds, side in ("0, 100", "below"), ("1, 101", "above"), ("1, 200", "above"):
+        result = graded(spec, source.replace("1, 100", bounds))
+        assert result.lost() == {"chance"}, bounds
+        assert f"a secret {side} its range" in result.rules[-1].faults[0].message
+
+
+def test_a_sample_may_go_on_after_a_secret_is_found(tmp_path):
+    source = (
+        "import random\nagain = 'yes'\nwhile again == 'yes':\n    secret = random.randint(1, 60)\n"
+        "    while (guess := int(input('Guess: '))) != secret:\n"
+        "        print('Higher' if guess < secret else 'Lower')\n    again = input('Again? ')"
+    )
+    spec, _ = draft(tmp_path, source, ["30\n45\n38\nno"])
+    assert [line.typed for line in spec.examples[0].lines if line.typed] == ["30", "45", "38", "no"]
+    assert "game0" in [run.name for run in Plan(spec, 1).runs()]
+
+
+def test_a_board_that_is_joined_in_a_function_still_tells_what_follows_from_it(tmp_path):
+    source = (
+        "import random\ndef drawn(cells):\n"
+        "    return '\\n'.join([' | '.join(cells[:2]), ' | '.join(cells[2:])])\n"
+        "cells = list('1234')\nspot = random.randrange(4)\ncells[spot] = 'O'\n"
+        "print(f'I take {spot + 1}.')\nprint(drawn(cells))\n"
+        "print('Taken.' if cells[int(input('You: ')) - 1] == 'O' else 'Yours.')"
+    )
+    spec, _ = draft(tmp_path, source, ["1", "4"])
+    costs = graded(spec, source.replace("{spot + 1}", "{spot}")).lost()
+    assert costs and costs <= {"take", "line", "chance"}

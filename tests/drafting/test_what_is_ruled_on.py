@@ -1,0 +1,121 @@
+"""Which replies are typed, and which rule answers for a program that stops asking."""
+
+import pytest
+
+from grader.judge.plan import Plan
+from tests.drafting.drafted import draft
+from tests.judge.in_process import graded
+
+CART = """
+items = []
+while (action := input("Action: ")) != "quit":
+    if action == "add":
+        items.append(input("Item: "))
+    elif action == "view":
+        print("The cart has:")
+        for item in items:
+            print("-", item)
+    elif action == "drop":
+        number = int(input("Which one? "))
+        if 1 <= number <= len(items):
+            print("Dropped", items.pop(number - 1))
+        else:
+            print("No such item.")
+"""
+
+
+@pytest.fixture(scope="module")
+def cart(tmp_path_factory):
+    game = "add\ntea\nadd\nmilk\nview\ndrop\n1\ndrop\n5\nview\nquit"
+    return draft(tmp_path_factory.mktemp("cart"), CART, [game])[0]
+
+
+def first_replies(spec):
+    plan = Plan(spec, 1)
+    return {plan.model.script_of(run.variables).replies[0] for run in plan.runs()}
+
+
+def test_a_list_that_is_shown_before_a_question_as_well_is_wording(cart):
+    shown = (
+        '        print("The cart has:")\n        for item in items:\n            print("-", item)\n'
+    )
+    listing = CART.replace("        number = ", shown + "        number = ")
+    assert graded(cart, listing).lost() == {"wording"}
+
+
+def test_to_end_in_place_of_a_question_costs_the_flow_and_no_line_that_is_right(tmp_path):
+    source = "while True:\n    print('Twice:', 2 * int(input('Number: ')))\n"
+    spec, _ = draft(
+        tmp_path, source + "    if input('Again? ') != 'y':\n        break", ["4\ny\n9\nn"]
+    )
+    assert graded(spec, source + "    break").lost() == {"flow"}
+
+
+def test_to_go_on_past_the_last_reply_costs_the_flow(tmp_path):
+    source = "word = input()\nwhile word != 'end':\n    print(len(word) * 2)\n    word = input()"
+    spec, _ = draft(tmp_path, source, ["tea\nmilk\nend"])
+    late = "word = input()\nwhile True:\n    print(len(word) * 2)\n    word = input()\n"
+    assert graded(spec, late + "    if word == 'end':\n        break").lost() == {"flow"}
+
+
+def test_an_amount_is_not_led_below_zero_unless_a_sample_or_a_test_rules_on_that(tmp_path):
+    source = "change = int(input('Paid: ')) - int(input('Cost: '))\nprint('Change:', change)"
+    careful = source.replace("print(", "assert change >= 0\nprint(")
+    for name, games, lost in (
+        ("plain", ["20\n18"], set()),
+        ("short", ["20\n18", "5\n9"], {"change"}),
+    ):
+        (tmp_path / name).mkdir()
+        assert graded(draft(tmp_path / name, source, games)[0], careful).lost() == lost
+
+
+def test_a_form_in_a_prompt_is_no_list_of_choices(tmp_path):
+    source = (
+        "try:\n    day, month = map(int, input('Date (DD/MM): ').split('/'))\n"
+        "    print('Late' if month > 12 else f'Day {30 * month + day}')\n"
+        "except ValueError:\n    print('That is no date.')"
+    )
+    spec, unreached = draft(tmp_path, source, ["15/03"])
+    assert not unreached
+    assert len(first_replies(spec)) > 20 and "DD" not in first_replies(spec)
+
+
+def test_a_choice_that_is_offered_by_its_initial_is_typed(tmp_path):
+    source = "print('Card' if input('(h)it or (s)tand? ') == 'h' else 'Done')"
+    assert first_replies(draft(tmp_path, source, ["h"])[0]) == {"h", "s"}
+
+
+def test_the_cases_of_a_match_may_hold_any_statement(tmp_path):
+    source = (
+        "total = 0\nmatch input('Do: '):\n    case 'sum':\n        for n in range(4):\n"
+        "            total += n\n    case 'one':\n        total += 1\nprint('Total:', total)"
+    )
+    spec, _ = draft(tmp_path, source, ["sum", "one"])
+    assert graded(spec, source.replace("range(4)", "range(3)")).lost() == {"total"}
+
+
+def test_a_prompt_that_lacks_its_newline_is_not_merely_padded(tmp_path):
+    source = "print('Length:', len(input('Word:\\n')))"
+    spec, _ = draft(tmp_path, source, ["tea"])
+    assert graded(spec, source.replace("\\n", " ")).lost() == {"wording"}
+
+
+def test_a_rubric_goes_by_what_must_be_worked_out(tmp_path):
+    source = (
+        "name = input('Name: ')\ncoins = int(input('Cents: ')) // 25\nprint('Hello', name)\n"
+        "if coins == 1:\n    print('1 quarter')\nelif coins > 1:\n    print(coins, 'quarters')"
+    )
+    spec, _ = draft(tmp_path, source, ["Ada\n30", "Bob\n90"])
+    hello, quarters = spec.rules[2:]
+    assert sorted(quarters.covers) == ["1 quarter", "{coins} quarters"]
+    assert quarters.points > 2 * hello.points
+
+
+def test_the_handout_has_the_texts_that_a_student_could_not_work_out(tmp_path):
+    source = (
+        "def kind(n):\n    return 'even' if n % 2 == 0 else 'odd'\n"
+        "number = int(input('Number: '))\nprint('That number is', kind(number))"
+    )
+    spec, _ = draft(tmp_path, source, ["14"])
+    handout = (spec.path.parent / "handout/README.md").read_text()
+    assert "with one of `even`, `odd`" in handout
