@@ -48,6 +48,13 @@ def test_a_secret_out_of_range_costs_the_draw_and_not_the_hints(tmp_path):
         assert f"a secret {side} its range" in result.rules[-1].faults[0].message
 
 
+def test_no_guess_lies_outside_the_range_of_the_secret(tmp_path):
+    source = source_of("guess")
+    spec, _ = draft(tmp_path, source, GAMES["guess"])
+    careful = source.replace("    count += 1", "    count += 1\n    assert 1 <= guess <= 100")
+    assert not graded(spec, OTHER_LUCK + careful).lost()
+
+
 def test_a_sample_may_go_on_after_a_secret_is_found(tmp_path):
     source = (
         "import random\nagain = 'yes'\nwhile again == 'yes':\n    secret = random.randint(1, 60)\n"
