@@ -119,7 +119,7 @@ class Outcomes:
                 return [own for own, due in dues if due.text == text or due.kind not in kinds], True
             if only_exact:
                 return [], False
-            fitting = [own for own, due in dues if self._has_values(text, due)]
+            fitting += (x for x, due in dues if x not in fitting and self._has_values(text, due))
             # A number of the program's own, as in "Roll 2", may have been taken for a draw.
             has_more = any(_digits(text) > _digits(own.trace.lines[line].text) for own in fitting)
             may_go_on = not (liberties or self.is_spent) if has_more else self.has_time

@@ -24,6 +24,8 @@ Weights = dict[str, Annotated[float, Meta(ge=0, le=1_000_000)]]
 # An entry of `defines`: a name, or a class's member, and perhaps its parameters.
 DEFINITION = re.compile(r"((?:\w+\.)?\w+)(?: *\(([\w, ]*)\))?")
 _TYPED = re.compile(r"(.*?)<<((?!<).*)>>\s*")
+# It stands for no character, and keeps a program's own << and >> from being taken for marks.
+_NOTHING = "\u2038"
 _LINE_RULE = re.compile(r"(?<! ) {2,}# rule: (\w[\w.-]*) *$")
 
 
@@ -95,6 +97,21 @@ class ExampleLine(NamedTuple):
     printed: str
     typed: str | None
 
+    @classmethod
+    def read(cls, written: str) -> "ExampleLine":
+        if marked := _TYPED.fullmatch(written):
+            return cls(*(part.replace(_NOTHING, "") for part in marked.groups()))
+        return cls(written.replace(_NOTHING, ""), None)
+
+    def written(self) -> str:
+        """As it stands in a transcript."""
+        if self.typed is None:
+            plain, apart = self.printed, self.printed + _NOTHING
+        else:
+            plain = f"{self.printed}<<{self.typed}>>"
+            apart = f"{self.printed.replace('<', '<' + _NOTHING)}<<{_NOTHING}{self.typed}>>"
+        return plain if self.read(plain) == self else apart
+
 
 class Example(Struct, frozen=True, kw_only=True):
     """A literal transcript, with what is typed written <<like this>>."""
@@ -118,12 +135,7 @@ class Example(Struct, frozen=True, kw_only=True):
     @property
     def lines(self) -> tuple[ExampleLine, ...]:
         texts = (_LINE_RULE.sub("", line).replace(VISIBLE_SPACE, " ") for line in self._written)
-        return tuple(
-            ExampleLine(*typed.groups())
-            if (typed := _TYPED.fullmatch(line))
-            else ExampleLine(line, None)
-            for line in texts
-        )
+        return tuple(map(ExampleLine.read, texts))
 
     @property
     def line_rules(self) -> tuple[str, ...]:

@@ -68,7 +68,7 @@ def test_what_was_drawn_is_kept_and_a_disagreement_is_shown(spec):
         (GREETER, "Bo\n", ["old"], "is used twice"),
         (GREETER, "Bo\n", ["a", "--rule", "greet"], 'did you mean "greets"'),
         ("1 / 0", "", ["a"], "The program crashed"),
-        ("print('<<hi>>')", "", ["a"], "cannot be written"),
+        ("print('a\\u2423b')", "", ["a"], "cannot be written"),
     ],
 )
 def test_a_refusal_leaves_the_spec_alone(spec, program, typed, args, cause):

@@ -119,3 +119,10 @@ def test_the_handout_has_the_texts_that_a_student_could_not_work_out(tmp_path):
     spec, _ = draft(tmp_path, source, ["14"])
     handout = (spec.path.parent / "handout/README.md").read_text()
     assert "with one of `even`, `odd`" in handout
+
+
+def test_a_program_may_print_and_read_the_marks_of_a_transcript(tmp_path):
+    source = "print('Less' if input('<< Sign: ') == '<' else 'More')\nprint('<<< Bye >>>')"
+    spec, _ = draft(tmp_path, source, ["<", ">"])
+    assert spec.examples[0].lines == (("<< Sign: ", "<"), ("Less", None), ("<<< Bye >>>", None))
+    assert graded(spec, source.replace("== '<'", "!= '<'")).lost() == {"less"}

@@ -33,13 +33,13 @@ def marked_transcript(lines: list[ExampleLine], rules: Iterable[str]) -> str:
 def transcript_text(lines: list[ExampleLine]) -> str:
     text = ""
     for line in lines:
-        written = line.printed if line.typed is None else f"{line.printed}<<{line.typed}>>"
+        written = line.written()
         bare = written.rstrip(" ")
         written = bare + VISIBLE_SPACE * (len(written) - len(bare)) + "\n"
         if Example(name="", transcript=written).lines != (line,):
             raise GraderError(
-                f"Nothing was recorded: in a transcript, <<...>> marks what is typed and "
-                f"{VISIBLE_SPACE} a space, so this line cannot be written: {bare}"
+                f"Nothing was recorded: in a transcript, {VISIBLE_SPACE} marks a space and "
+                f"`# rule:` a rule, so this line cannot be written: {bare}"
             )
         text += written
     return text

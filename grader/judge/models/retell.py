@@ -72,7 +72,7 @@ def _retold(spec: Spec, example: Example) -> Example | None:
         lines = list(_walk(flow, variables, list(_picks(flow, judge_example(before, example)))))
     except SpecError:
         return None
-    text = "".join(text + ("" if typed is None else f"<<{typed}>>") + "\n" for text, typed in lines)
+    text = "".join(f"{ExampleLine(*line).written()}\n" for line in lines)
     return replace(example, transcript=text)
 
 
