@@ -83,7 +83,7 @@ EXTRA_ROUNDS = 2
 # Runs played again to find out whether a prompt is the program's own question. A run that has
 # had its share tries no further prompt: it may have lost its way for another reason.
 TRIALS, TRIALS_OF_A_RUN = 36, 8
-# Further runs that must agree before such a question is believed.
+# Further cases that must agree before such a question, or a rarer wording, is believed.
 CONFIRMATIONS = 3
 # If so many runs have not shown what a program's own hints mean, unfinished games are believed.
 RUNS_TO_GUESS_AT_HINTS = 16

@@ -77,6 +77,11 @@ class OwnQuestion(NamedTuple):
 Questions = Mapping[OwnQuestion, str]
 
 
+def reply_to(asked: OwnQuestion, questions: Questions) -> str | None:
+    """Until the reply for one place is known, that for the other is tried."""
+    return questions.get(asked, questions.get(OwnQuestion(asked.shape, not asked.is_closing)))
+
+
 def last_line(printed: str) -> str:
     """The last that is not blank: a prompt may end in a newline."""
     return printed.rstrip().rpartition("\n")[2]
@@ -105,8 +110,6 @@ class Player:
         self._band = bounds.BAND if work < bounds.WORK_FOR_A_PROGRAM else 1
         self._wording = wording or Wording(run.model.steps)
         self._questions = questions or {}
-        # Until the reply for one place is known, that for the other is tried.
-        self._by_shape = {own.shape: reply for own, reply in self._questions.items()}
         self._replies = replies
         self.written = written or WrittenFiles()
         self._mover = run.mover()
@@ -135,8 +138,7 @@ class Player:
         if self._replies is not None and turn >= len(self._replies):
             return None
         if self._next is Next.ANSWER:
-            asked = OwnQuestion.ending(text, self.worlds[0].turns[-1])
-            return self._questions.get(asked, self._by_shape[asked.shape])
+            return reply_to(OwnQuestion.ending(text, self.worlds[0].turns[-1]), self._questions)
         typed = self._choose() if self._replies is None else self._replies[turn]
         for world in self.worlds if typed is not None else ():
             world.state = prompt_of(world).after(typed)
@@ -169,7 +171,7 @@ class Player:
     def _hear(self, text: str, ending: Ending) -> None:
         if ending is not Ending.WAITING and text and not text.endswith("\n"):
             text += "\n"  # A last line that lacks only its newline looks the same.
-        has_question = self._questions and shape(last_line(text)) in self._by_shape
+        has_question = any(own.shape == shape(last_line(text)) for own in self._questions)
         question = (
             text.rstrip().rfind("\n") + 1 if has_question and ending is Ending.WAITING else None
         )

@@ -17,7 +17,7 @@ from grader.judge.conversation import Ending
 from grader.judge.due import Role, Step
 from grader.judge.observations import HOLDS, Kind, Observation
 from grader.judge.plan import Run
-from grader.judge.player import OwnQuestion, Played, Questions, last_line
+from grader.judge.player import OwnQuestion, Played, Questions, last_line, reply_to
 from grader.judge.wording.frames import shape
 from grader.text import choices_in
 
@@ -58,8 +58,8 @@ class QuestionFinder:
     def is_outdated(self, game: Played) -> bool:
         """Whether it met a question before that was found, and so gave it another reply."""
         turns = range(len(game.turns) if self.questions else 0)
-        asked = (turn for turn in turns if _key(game, turn) in self.questions)
-        return any(self.questions[_key(game, n)] != game.exchanges[n].typed for n in asked)
+        replies = (reply_to(_key(game, turn), self.questions) for turn in turns)
+        return any(own not in (None, x.typed) for own, x in zip(replies, game.heard, strict=False))
 
     def _answer(
         self, game: Played, turn: int, known: Questions, to_beat: Progress

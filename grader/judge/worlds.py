@@ -71,11 +71,7 @@ def prompt_of(world: World) -> Due:
 
 def _with_repeats(turn: Turn, screen: Screen) -> Turn:
     """An outcome that did happen is no lie for being said twice. A row of a table is, though."""
-    true = {
-        seen.step
-        for seen in turn
-        if seen.kind in HOLDS and not (seen.step.is_row and seen.step.has_values)
-    }
+    true = {seen.step for seen in turn if seen.kind in HOLDS and not seen.step.is_row}
     return tuple(
         replace(seen, kind=Kind.EXTRA)
         if seen.kind is Kind.STRAY and true & screen.wording.owners(seen.actual or "")

@@ -324,25 +324,36 @@ class Execution:
 
     def _finished(self, place: Place) -> list[Piece]:
         """What a loop adds to a line, such as a row of cells, is one value."""
-        outline, pieces = self.history.program.outline, list[Piece]()
+        outline, pieces, row = self.history.program.outline, list[Piece](), list[Piece]()
         for start, own in self.trace.unfinished:
             if start == place:
-                pieces += [as_one(own)] if pieces else own
-                continue
-            loops = outline.around(outline.statements[start])
-            inner = next((outer for outer in loops if isinstance(outer, Loop)), None)
-            is_row = inner and inner not in outline.around(outline.statements[place])
-            pieces += [as_one(own)] if is_row else own
+                is_cell = bool(pieces or row)
+            else:
+                loops = outline.around(outline.statements[start])
+                inner = next((outer for outer in loops if isinstance(outer, Loop)), None)
+                is_cell = inner not in (None, *outline.around(outline.statements[place]))
+            if is_cell:
+                row += own or [""]
+            else:
+                pieces += [as_one(row), *own] if row else own
+                row = []
         self.trace.unfinished = []
-        return pieces
+        return [*pieces, as_one(row)] if row else pieces
 
     def _add_line(self, stack: Stack, pieces: list[Piece], *, is_prompt: bool) -> None:
-        words, values = words_and_values(pieces)
+        messages = self.history.program.code.messages
+        # A sentence of the solution's own is words, even if it is passed about as a value.
+        words, values = words_and_values(
+            x.shown
+            if isinstance(x, Filled) and " " in x.shown.strip() and x.shown in messages
+            else x
+            for x in pieces
+        )
         text = interleaved(words, [value.shown for value in values])
         is_bare_text = words == ("", "") and values[0].shown == values[0].raw
         # `"*" * count` is a value, even where the count is 1.
         is_bare_text = is_bare_text and not values[0].hole.is_worked_out
-        if is_bare_text and values[0].hole.names and text in self.history.program.code.messages:
+        if is_bare_text and values[0].hole.names and text in messages:
             words, values = (text,), ()
         trace = self.trace
         tests, trace.passed = tuple(trace.passed[-budgets.TESTS_KEPT :]), []

@@ -108,11 +108,9 @@ class Outcomes:
         )
         for liberties in self._passes(start, end):
             found = self._spread_all(histories, line, Sweep(start, end, 0), liberties)
-            dues = [(own, due) for own in found for due in own.trace.lines[line : line + 1]]
-            is_settled = self.is_spent or liberties == _OUT_OF_ORDER[-1]
-            is_settled = (
-                is_settled or not self.has_looked_ahead or self._goes_on(found, line, start)
-            )
+            shown = self._shown_below(found, line, start) if self.has_looked_ahead else found
+            dues = [(own, due) for own in shown or found for due in own.trace.lines[line:][:1]]
+            is_settled = bool(shown) or self.is_spent or liberties == _OUT_OF_ORDER[-1]
             if is_settled and (kinds := {due.kind for _, due in dues if due.text == text}):
                 self.has_guessed |= any(due.text != text for _, due in dues)
                 # The other outcomes of a hidden draw stay, as they may print a line before it.
@@ -144,16 +142,21 @@ class Outcomes:
             for child in self._spread(history, line, sweep, sweep.start, liberties, len(histories))
         ]
 
-    def _goes_on(self, histories: Sequence[History], line: int, start: int) -> bool:
-        """Whether the lines below have the values of one of these, which were read off them."""
+    def _shown_below(self, histories: Sequence[History], line: int, start: int) -> list[History]:
+        """Of draws that were read off a later line: those whose longest value is on the screen."""
         below = self.text[start:].split("\n")
-        dues = (zip(below, history.trace.lines[line:], strict=False) for history in histories)
-        checks = ([self._has_values(*pair) for pair in own if pair[1].values] for own in dues)
-        return any(own[1:] and all(own) for own in checks)
+
+        def is_shown(history: History) -> bool:
+            lines = history.trace.lines[line + 1 :]
+            longest = sorted(lines, key=lambda due: -sum(len(x.shown) for x in due.values))[:1]
+            return any(self._has_values(text, due) for due in longest for text in below)
+
+        return list(filter(is_shown, histories))
 
     def _has_values(self, text: str, due: OutputLine) -> bool:
-        """In whatever words."""
-        text, *shown = map(self._showing.telling, (text, *(value.shown for value in due.values)))
+        """In whatever words. Where some come of draws, the others may stand on another line."""
+        values = [value for value in due.values if value.hole.is_drawn] or due.values
+        text, *shown = map(self._showing.telling, (text, *(value.shown for value in values)))
         return bool(shown) and all(text.count(own) >= shown.count(own) for own in shown)
 
     def _passes(self, start: int, end: int) -> Iterator[int]:

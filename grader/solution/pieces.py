@@ -135,7 +135,7 @@ def words_and_values(pieces: Iterable[Piece]) -> tuple[tuple[str, ...], tuple[Fi
 
 
 def _run_together(first: Filled, second: Filled) -> bool:
-    is_text = isinstance(first.raw, str) and isinstance(second.raw, str)
+    is_text = isinstance(first.raw, str | tuple) and isinstance(second.raw, str | tuple)
     return is_text or (first.shown[-1:].isdecimal() and second.shown[:1].isdecimal())
 
 
@@ -143,4 +143,16 @@ def as_one(pieces: Sequence[Piece]) -> Filled:
     holes = [piece.hole for piece in pieces if isinstance(piece, Filled)] or [Gap()]
     names = frozenset(name for hole in holes for name in hole.names)
     text = readable(text_of(pieces))
-    return Filled(Gap(holes[0].label, names, is_drawn=any(x.is_drawn for x in holes)), text, text)
+    hole = Gap(holes[0].label, names, is_drawn=any(x.is_drawn for x in holes))
+    return Filled(hole, _items(pieces) or text, text)
+
+
+def _items(pieces: Sequence[Piece]) -> tuple[str, ...]:
+    """Of values with only spaces and signs between them: those are a list's layout, and not its
+    items. In a row that has a blank or a picture for a value, the layout is a part of it.
+    """
+    values = [piece for piece in pieces if isinstance(piece, Filled)]
+    items = [value.shown for value in values]
+    between = "".join(piece for piece in pieces if isinstance(piece, str))
+    is_list = (between or " " in "".join(items)) and not any(map(str.isalnum, between))
+    return tuple(items if is_list and all(any(map(str.isalnum, x)) for x in items) else ())

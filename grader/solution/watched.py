@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import ast
+import sys
+import traceback
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from contextlib import suppress
 from decimal import Decimal
@@ -156,9 +158,17 @@ class Watched(Execution):
             self.turns.append(
                 Trace(lines=lines, draws=draws, calls=calls, tests=tests, steps=steps)
             )
+        if (error := sys.exc_info()[1]) and self._shows_pythons_own(error, trace.lines[-1]):
+            self._note_toss_up()
         for value in trace.lines[-1].values:
             if isinstance(value.raw, float) and rounds_either_way(value.raw, value.show):
                 self._note_toss_up()
+
+    def _shows_pythons_own(self, error: BaseException, line: OutputLine) -> bool:
+        """No handout asks for the message of an error that the solution did not raise itself."""
+        *_, (frame, number) = traceback.walk_tb(error.__traceback__)
+        raiser = self.history.program.outline.statements.get((frame.f_code.co_filename, number))
+        return not isinstance(raiser, ast.Raise) and any(x.shown == str(error) for x in line.values)
 
     def _note_toss_up(self) -> None:
         if self.toss_up is None and self.trace.calls >= self._before.calls:

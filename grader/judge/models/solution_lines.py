@@ -153,8 +153,9 @@ class Lines:
         """For a plain line, one with values that tells the same: it comes in just the same turns,
         or is a row of the table below it.
         """
-        valued = [other for other in self if self.shows_values(other) and not other.is_prompt]
-        for other in () if line.is_prompt or self.shows_values(line) else valued:
+        valued = [other for other in self if self.shows_values(other) or self.is_chosen(other)]
+        is_plain = not line.is_prompt and all(other.kind != line.kind for other in valued)
+        for other in (other for other in valued if is_plain and not other.is_prompt):
             loop = next((fork for fork in self.forks(other) if isinstance(fork, ast.For)), None)
             is_row = (
                 loop and self.is_beside(line, loop) and other.kind in self.successors[line.kind]
@@ -190,7 +191,7 @@ class Lines:
         forks = self.forks(line)
         asks = line.is_prompt or all(x.is_prompt and not x.text for x in self.below(line))
         counts = (fork for fork in forks if isinstance(fork, ast.For) and "range" in tested(fork))
-        counters = {name_of(loop.target) for loop in counts if asks and is_worded(line)}
+        counters = {name_of(loop.target) for loop in counts if asks}
         found = {
             place
             for place, (hole, *_) in enumerate(line.values)

@@ -354,7 +354,8 @@ class NextLine:
         values = tuple(
             value_of(value.raw, text, known.lines.name_of_value(value))._replace(
                 is_optional=place in plurals,
-                any_case=type(value.raw) is str and value.raw in literals,
+                any_case=type(value.raw) is str
+                and not literals.isdisjoint((value.raw, value.raw.lower())),
             )
             for place, (value, text) in enumerate(zip(line.values, shown, strict=True))
         )

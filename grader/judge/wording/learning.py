@@ -1,9 +1,9 @@
 """Learns, from all of a program's runs, the frames in which it prints each step.
 
 A value stands in the same place in every run. So of the frames that fit a line, the one meant is
-the one that fits most lines, and then the one that is most often right. Of the lines in a turn, the
-step's is the one whose frame is most often right. Words that come as often without the step do not
-announce it.
+one that is right wherever it fits, or else the one that fits most lines, and then the one that is
+most often right. Of the lines in a turn, the step's is the one whose frame is most often right.
+Words that come as often without the step do not announce it.
 """
 
 from collections import Counter, defaultdict
@@ -12,7 +12,7 @@ from itertools import chain, pairwise, takewhile
 
 from msgspec.structs import replace
 
-from grader.judge.bounds import RUNS_TO_GUESS_AT_HINTS, TELLING, WAYS
+from grader.judge.bounds import CONFIRMATIONS, RUNS_TO_GUESS_AT_HINTS, TELLING, WAYS
 from grader.judge.due import Form, Role, Step
 from grader.judge.observations import HOLDS, LAST_FAULTS, Kind, Observation
 from grader.judge.wording.frames import Frame, fits, letters, placings, shaped, shared_start
@@ -20,8 +20,9 @@ from grader.judge.wording.wording import Habit, Learnt, Wording, is_meant, twins
 
 # What was due, and the text that was taken for it, followed by others that might be it.
 Sighting = tuple[tuple[Form, ...], tuple[str, ...]]
-# The steps that were due in a turn, the lines that were taken for them, and the extra lines.
-Outline = tuple[frozenset[Step], frozenset[str], frozenset[str]]
+# The steps that were due in a turn, the lines that were taken for them, the extra lines, and the
+# step at which it ended.
+Outline = tuple[frozenset[Step], frozenset[str], frozenset[str], Step]
 
 _PLAIN_FAULTS = {Kind.WRONG_VALUE, Kind.STRAY}
 _DUE = HOLDS | {Kind.WRONG_VALUE, Kind.WRONG_LINE, Kind.UNMET, Kind.MISSING}
@@ -69,9 +70,8 @@ def learn(steps: Sequence[Step], runs: Sequence[Sequence[Sequence[Observation]]]
                 (doubtful if seen in turned or seen in unsure else sightings)[seen.step][
                     seen.due.forms(text), (text, *others)
                 ] += 1
-        outlines[
-            frozenset(seen.step for seen in lines), frozenset(lines.values()), frozenset(extras)
-        ] += 1
+        due = frozenset(seen.step for seen in lines)
+        outlines[due, frozenset(lines.values()), frozenset(extras), turn[-1].step] += 1
     # New words after a wrong turn may be misread, so they count only where there are no others.
     sightings = doubtful | sightings
     printed = {
@@ -137,7 +137,12 @@ def _frames(step: Step, sightings: Counter[Sighting], outlines: Counter[Outline]
     likely = sorted(right, key=lambda frame: (-right[frame], -taken[frame]))[:WAYS]
     every_text = {text for _, text in found}
     fitting = {frame: {text for text in every_text if fits(frame.words, text)} for frame in likely}
-    ranked = sorted(likely, key=lambda frame: -len(fitting[frame]))
+
+    def is_sure(frame: Frame) -> bool:
+        fitted = sum(n for (_, texts), n in sightings.items() if texts[0] in fitting[frame])
+        return taken[frame] == fitted > CONFIRMATIONS
+
+    ranked = sorted(likely, key=lambda frame: (not is_sure(frame), -len(fitting[frame])))
     meant = {
         frame
         for (_, text), frames in found.items()
@@ -204,7 +209,8 @@ def _announces(step: Step, frame: Frame, outlines: Counter[Outline], is_rare: bo
     """
     if any(letters(*frame.words) == letters(*shaped(words)) != "" for words in step.words):
         return True
-    # `None` stands for all the turns without the step.
+    # `None` stands for the turns that end as the step's do, and lack it.
+    ends = {end for due, _, _, end in outlines if step in due}
     rivals = {
         *(
             rival
@@ -215,13 +221,13 @@ def _announces(step: Step, frame: Frame, outlines: Counter[Outline], is_rare: bo
     }
     if is_rare:
         rivals |= {
-            other for due, _, _ in outlines for other in due if other.words[0] != step.words[0]
+            other for due, *_ in outlines for other in due if other.words[0] != step.words[0]
         }
     # A rival that differs only in a number is told apart by that number, and not by the frame.
     twins = twins_of(step) if "0" in frame.words[0] else frozenset()
     turns, taken, extra = (Counter[Step | None]() for _ in range(3))
-    for (due, lines, extras), count in outlines.items():
-        others = rivals & {*due, None} if twins.isdisjoint(due) else ()
+    for (due, lines, extras, end), count in outlines.items():
+        others = rivals & {*due, *[None] * (end in ends)} if twins.isdisjoint(due) else ()
         groups = dict.fromkeys([step] if step in due else others, count)
         turns.update(groups)
         if groups and any(fits(frame.words, text) for text in lines):

@@ -92,7 +92,9 @@ def _has_more_items(value: Value, text: str, line: tuple[Atom, ...], first: int,
     for atom in (*line[max(first - 1, 0) : first], *line[last + 1 : last + 2]):
         around = text[max(atom.start - 1, 0) : atom.start] + text[atom.end : atom.end + 1]
         in_a_word = atom.text.isalpha() and any(map(str.isalpha, around))
-        is_labels = ":" in text[atom.end : line[first].start]
-        if atom.text[-1].isdecimal() == has_numbers and not (in_a_word or is_labels):
+        is_apart = (
+            ":" in text[atom.end : line[first].start] or "(" in text[line[last].end : atom.start]
+        )
+        if atom.text[-1].isdecimal() == has_numbers and not (in_a_word or is_apart):
             return True
     return False
