@@ -14,8 +14,8 @@ OUTCOMES = 10_000
 MANY_OUTCOMES, OPENINGS = 150, 2
 # Where fewer are, so many states of the first turn are kept from run to run. It saves only time.
 SHARED_HISTORIES = 3000
-# A program's hidden number is followed up to so many times as far as its range should go.
-FAR_ABOVE = 10
+# A number that a program draws is followed up to so many times as far as its range should go.
+FAR_OUT = 10
 # A fraction is drawn from so many, evenly spaced.
 FRACTIONS = 10**9
 # Executions to explain one turn. Past that, only the outcomes found so far are followed.

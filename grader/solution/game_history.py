@@ -8,7 +8,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable, Hashable, Iterator, Mapping
 
-from grader.solution.budgets import FAR_ABOVE, STEPS
+from grader.solution.budgets import FAR_OUT, STEPS
 from grader.solution.execution import Execution
 from grader.solution.instrument import SolutionCode
 from grader.solution.surroundings import Inputs
@@ -118,7 +118,7 @@ class History:
     def stretched(self, draw: Draw) -> Iterator[History]:
         """With the draw just below its range, and anywhere above it, if it may be at that end."""
         count = len(draw.options)
-        for end, domain in (0, range(-1, 0)), (count - 1, range(count, FAR_ABOVE * count)):
+        for end, domain in (0, range(-1, 0)), (count - 1, range(count, FAR_OUT * count)):
             if end in draw.domain:
                 yield self._child({**self.picks, draw.number: domain}, self.turns, None)
 

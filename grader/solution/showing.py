@@ -11,7 +11,7 @@ from itertools import islice, product
 from typing import Any, NamedTuple
 
 from grader.errors import SpecError
-from grader.solution.budgets import MANY_OUTCOMES, OUTCOMES, SHARED_HISTORIES
+from grader.solution.budgets import FAR_OUT, MANY_OUTCOMES, OUTCOMES, SHARED_HISTORIES
 from grader.solution.game_history import History
 from grader.solution.trace import OutputLine, Stack
 from grader.solution.undecided import Need, Place, Split
@@ -219,7 +219,7 @@ def without_counters(text: str) -> str:
 def sightings(need: Need, text: str, at: int, *, past_ends: bool = False) -> Iterator[Sighting]:
     """The outcomes whose text is on the screen, in order from `at` and then from the top.
 
-    With `past_ends`, also the numbers that lie a little outside a range of numbers.
+    With `past_ends`, also the numbers that lie outside a range of numbers.
     """
     options, domain = need.draw.options, need.draw.domain
     is_range = need.is_whole and type(options) is range
@@ -233,7 +233,7 @@ def sightings(need: Need, text: str, at: int, *, past_ends: bool = False) -> Ite
         value = float(number[0].replace(",", ""))
         if isinstance(options, range) and is_range:
             index, rest = divmod(value - options.start, options.step)
-            is_outside = not 0 <= index < len(options) and -len(options) <= index < 2 * len(options)
+            is_outside = not 0 <= index < len(options) and abs(index) < FAR_OUT * len(options)
             is_wanted = int(index) in domain or (past_ends and is_outside)
             part = Split((int(index),), value) if is_wanted and not rest else None
         else:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from grader.spec.load import load_spec
 from tests.drafting.drafted import draft
 from tests.judge.in_process import graded
 
@@ -225,3 +226,62 @@ def test_a_float_that_is_equal_but_for_noise_or_notation_is_a_slip(tmp_path):
     spec, _ = draft(tmp_path, source, ["0.14", "0.07"])
     for old, new in ("{rate:.1%}", "{rate * 100}%"), ("1e25:.2f", "1e25"):
         assert graded(spec, source.replace(old, new)).lost() == {"wording"}
+
+
+MESSAGES = """
+def check(age):
+    if age < 18:
+        raise ValueError("You are too young")
+    if age > 60:
+        raise ValueError("You are too old")
+
+try:
+    check(int(input("Age: ")))
+    print("Come in.")
+except ValueError as error:
+    print("Error:", error)
+"""
+
+
+def test_a_sentence_that_is_passed_about_is_words_and_pythons_own_is_not_asked_for(tmp_path):
+    spec, _ = draft(tmp_path, MESSAGES, ["12", "30", "70"])
+    own = MESSAGES.replace("You are too young", "Adults only")
+    assert graded(spec, own).lost() == {"wording"}
+    assert graded(spec, MESSAGES.replace("too old", "too young")).lost() == {"error"}
+    unguarded = MESSAGES.replace(
+        'try:\n    check(int(input("Age: ")))', 'age = int(input("Age: "))\ntry:\n    check(age)'
+    )
+    assert not graded(spec, unguarded).lost()
+    listed = "    - 'Error: You are too young'\n    - 'Error: You are too old'\n"
+    text = spec.path.read_text()
+    assert listed in text
+    spec.path.write_text(text.replace(listed, "    - 'Error: {error}'\n"))
+    assert graded(load_spec(spec.path), MESSAGES.replace("< 18", "< 17")).lost() == {"error"}
+
+
+def test_what_stands_between_the_items_of_a_row_is_words(tmp_path):
+    source = (
+        "n = int(input('Number: '))\nprint('Factors:', end='')\nfor d in range(1, n + 1):\n"
+        "    if n % d == 0:\n        print('', d, end='')\nprint()\nprint(*[n, 2 * n], sep=' | ')"
+    )
+    spec, _ = draft(tmp_path, source, ["12", "7"])
+    own = source.replace("print('', d, end='')", "print(f' [{d}]', end='')").replace(" | ", ", ")
+    assert graded(spec, own).lost() == {"wording"}
+    assert graded(spec, own.replace("n + 1", "n")).lost() == {"wording", "factors"}
+
+
+def test_a_word_may_go_with_the_value_beside_it(tmp_path):
+    source = "n = int(input('Number: '))\nprint('Kind:', ['even', 'odd', 'prime'][n % 3])"
+    spec, _ = draft(tmp_path, source, ["30", "17"])
+    own = source.replace("'Kind:'", "'It is', ['an', 'an', 'a'][n % 3]")
+    assert graded(spec, own).lost() == {"wording"}
+
+
+def test_a_farewell_is_no_rewording_of_the_outcome_above_it(tmp_path):
+    source = (
+        "for _ in range(3):\n    if (size := len(input('Word: '))) > 4:\n"
+        "        print('Letters:', size)\n        break\nelse:\n    print('Too many attempts.')"
+    )
+    spec, _ = draft(tmp_path, source, ["tea\nmilk\ncoffee", "egg\nham\nbun"])
+    own = source.replace("Too many attempts.", "Sorry, you are out of tries.") + "\nprint('Bye.')"
+    assert graded(spec, own).lost() == {"wording"}

@@ -4,6 +4,7 @@ A `# rule:` comment in the solution comes first, and then a rule's `covers` in t
 """
 
 import difflib
+import re
 from collections.abc import Sequence
 
 from grader.errors import SpecError
@@ -11,7 +12,7 @@ from grader.judge.models.solution_lines import Lines, label_of
 from grader.solution.trace import OutputLine
 from grader.solution.undecided import Place
 from grader.spec.model import Spec
-from grader.text import suggestion
+from grader.text import holes_in, suggestion
 
 
 class NamedRules:
@@ -26,7 +27,10 @@ class NamedRules:
         # this has what it has become.
         self.reworded: dict[str, str] = {}
         for text in [text for text in self._covered if text not in labels]:
-            for label in difflib.get_close_matches(text, unlisted, n=1):
+            # What stands for a value there may be a sentence, which is a part of the line's words.
+            words = re.split(r"\{\w+\}", text)
+            filled = [label for label in unlisted if any(words) and holes_in(words, label)]
+            for label in filled or difflib.get_close_matches(text, unlisted, n=1):
                 self._covered[label], self.reworded[text] = self._covered[text], label
 
     def of_line(self, line: OutputLine) -> str:
