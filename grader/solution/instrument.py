@@ -237,6 +237,7 @@ class _Rewriter(ast.NodeTransformer):
             is_name=isinstance(node, ast.Name | ast.Attribute),
             is_worked_out=any(isinstance(part, ast.BinOp) for part in ast.walk(node)),
             is_drawn=bool(names_in(node) & (DRAWS | self._outline.drawn)),
+            is_counter=bool(names) and names <= self._outline.counters,
             is_rounded=name_of(node) == "round"
             or "round" in self._outline.uses.get(name_of(node), ()),
         )

@@ -154,8 +154,8 @@ class Outcomes:
         return list(filter(is_shown, histories))
 
     def _has_values(self, text: str, due: OutputLine) -> bool:
-        """In whatever words. Where some come of draws, the others may stand on another line."""
-        values = [value for value in due.values if value.hole.is_drawn] or due.values
+        """In whatever words. A count of the questions may stand on another line."""
+        values = [value for value in due.values if not value.hole.is_counter] or due.values
         text, *shown = map(self._showing.telling, (text, *(value.shown for value in values)))
         return bool(shown) and all(text.count(own) >= shown.count(own) for own in shown)
 

@@ -30,6 +30,8 @@ class Gap(NamedTuple):
     # It makes a draw, or is worked out from one.
     is_drawn: bool = False
     is_rounded: bool = False
+    # It goes by the variable of a `for` over a range alone.
+    is_counter: bool = False
 
 
 class Filled(NamedTuple):

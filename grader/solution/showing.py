@@ -32,11 +32,11 @@ class Sighting(NamedTuple):
 
 
 class Home(NamedTuple):
-    """A value that shows a draw, in a line that is so many below the next."""
+    """A value that shows a draw, in a line that is so many below the next and starts so."""
 
     line: int
-    words: tuple[str, ...]
     hole: int
+    words: tuple[str, ...]
 
 
 class Needed(NamedTuple):
@@ -59,6 +59,8 @@ class Showing:
         self._later: set[Hashable] = set()
         # For each draw, the places on the screen where it has been every time.
         self._homes: dict[Hashable, set[Home]] = {}
+        # The draw that is needed just before it, with no line between.
+        self._previous: dict[Hashable, Hashable] = {}
         # Of each shuffle, whether all that it shuffles has always been shown in the same turn.
         self._is_whole: dict[Stack, bool] = {}
         # Where characters are drawn for one word, how many words follow that one on its line.
@@ -121,8 +123,11 @@ class Showing:
             if any(home.words) and (holes := holes_in(home.words, line[0])):
                 first, last = (line.start() + edge for edge in holes[home.hole])
                 return at if first <= at < last else first
-        below = (line.start() for home in homes for line in lines[home.line :])
-        return max(at, next(below, at))
+        below = next((line.start() for home in homes for line in lines[home.line :]), at)
+        # The sign of a sum may be needed first, and its numbers are then looked for from the left.
+        before = self._homes.get(self._previous.get((stack[:3], count)), ())
+        is_left = homes and before and all(homes[0][:2] < home[:2] for home in before)
+        return below if is_left else max(at, below)
 
     def spelling(self, history: History, line: str) -> list[Split] | None:
         """Of a character for a word, such as a password: the next one there that is not taken.
@@ -174,9 +179,11 @@ class Showing:
                 history = history.replied(game.replies[len(history.replies)])
 
     def _watch(self, game: Watched, needs: Iterable[Needed]) -> None:
-        open_outcomes = 1
+        open_outcomes, previous = 1, None
         for history, need, part, turn, _ in needs:
             stack, count = history.occasion
+            self._previous[stack[:3], count] = None if history.has_new_line else previous
+            previous = stack[:3], count
             if need.draw.siblings and self._is_whole.get(stack[:3], True):
                 is_shuffle = len(need.draw.siblings) == len(need.draw.options)
                 self._is_whole[stack[:3]] = is_shuffle and _shows_all(need, turn)
@@ -312,7 +319,8 @@ def _homes_of(answer: Any, lines: Sequence[OutputLine]) -> Iterator[Home]:
     for number, line in enumerate(lines):
         for hole, value in enumerate(line.values):
             if _places(answer, value.shown, 0):
-                yield Home(number, line.words, hole)
+                # What comes after it may differ from game to game.
+                yield Home(number, hole, (*line.words[:-1][: hole + 2], ""))
 
 
 def _values_of(line: OutputLine) -> str:

@@ -22,11 +22,13 @@ def test_a_draw_is_read_in_its_own_place_beside_other_numbers(tmp_path):
     source = (
         "import random\nprint('Welcome to the quiz')\nfor q in range(1, 4):\n"
         "    a, b = random.randint(1, 12), random.randint(1, 12)\n"
-        "    sign = random.choice('+*')\n    reply = int(input(f'Q{q}: {a} {sign} {b} = '))\n"
-        "    print('Right' if reply == (a + b if sign == '+' else a * b) else 'Wrong')"
+        "    sign = random.choice('+-')\n    answer = a + b if sign == '+' else a - b\n"
+        "    reply = int(input(f'Q{q}: {a} {sign} {b} = '))\n"
+        "    print('Right' if reply == answer else 'Wrong')"
     )
     spec, _ = draft(tmp_path, source, ["4\n20\n9"])
     assert graded(spec, OTHER_LUCK + source.replace("Welcome to", "This is")).lost() == {"wording"}
+    assert graded(spec, OTHER_LUCK + source.replace("Q{q}:", "What is")).lost() == {"wording"}
 
 
 def test_a_draw_that_shows_as_a_picture_is_read_beside_an_extra_line(tmp_path):
@@ -77,3 +79,13 @@ def test_a_board_that_is_joined_in_a_function_still_tells_what_follows_from_it(t
     spec, _ = draft(tmp_path, source, ["1", "4"])
     costs = graded(spec, source.replace("{spot + 1}", "{spot}")).lost()
     assert costs and costs <= {"take", "line", "chance"}
+
+
+def test_a_reply_that_is_said_back_is_not_taken_for_the_draw_beside_it(tmp_path):
+    source = (
+        "import random\nyours, mine = int(input('Number: ')), random.randint(0, 10)\n"
+        "total = yours + mine\nprint(f'You {yours}, me {mine}, in all {total}: ', end='')\n"
+        "print('odd' if total % 2 else 'even')"
+    )
+    spec, _ = draft(tmp_path, source, ["3", "2"])
+    assert graded(spec, f"{OTHER_LUCK}{source}\nprint('Bye')").lost() == {"wording"}

@@ -126,3 +126,9 @@ def test_a_program_may_print_and_read_the_marks_of_a_transcript(tmp_path):
     spec, _ = draft(tmp_path, source, ["<", ">"])
     assert spec.examples[0].lines == (("<< Sign: ", "<"), ("Less", None), ("<<< Bye >>>", None))
     assert graded(spec, source.replace("== '<'", "!= '<'")).lost() == {"less"}
+
+
+def test_a_crash_between_two_questions_costs_the_flow_and_not_a_later_line(tmp_path):
+    source = "rate = float(input('Rate: '))\nprint('Total:', rate * int(input('Days: ')))"
+    spec, _ = draft(tmp_path, source, ["12.5\n4", "30\n7"])
+    assert graded(spec, source.replace("float(", "1.0 * int(")).lost() == {"flow"}

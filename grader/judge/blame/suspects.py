@@ -42,7 +42,8 @@ class Suspects:
 
     def _to_cause_of_crash(self, fault: Charge) -> Charge:
         """A step that holds at other times may not be what crashed. A line further on that is never
-        seen is likelier, and so is the branch before a line that has nothing to work out.
+        seen is likelier, and so is the branch before a line that has nothing to work out. Between
+        two plain questions there is only the flow.
         """
         seen, step, due = fault.observation, fault.observation.step, fault.observation.due
         if not (step.words and self._runs.has_held(step)):
@@ -55,6 +56,8 @@ class Suspects:
         before = reversed(fault.game.observations[: fault.game.observations.index(seen)])
         lines = (line.step for line in before if line.kind in HOLDS and line.step.words)
         last = next((line for line in lines if line.asks or any(line.words[0])), step)
+        if due and last.asks and (flow := self._flow_of(due, fault.game)) == last.rule:
+            return fault._replace(rule=flow)
         is_fixed = not (step.has_values or step.is_outcome)
         return fault._replace(rule=last.stop_rule) if is_fixed and last.in_branch else fault
 

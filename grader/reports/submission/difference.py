@@ -119,7 +119,9 @@ def _spell(text: str, other: str) -> str:
     for at, char in enumerate(text):
         if char in _VISIBLE and (char != " " or not edges[0] <= at < edges[1]):
             shown += _VISIBLE[char]
-        elif not char.isascii() and (char.isspace() or (other and other.isascii())):
+        elif not char.isascii() and (
+            char.isspace() or (other.isascii() and len(other) == len(text))
+        ):
             shown += f"{one_line(char)}<U+{ord(char):04X}>"
         else:
             shown += one_line(char)
