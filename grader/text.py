@@ -70,19 +70,25 @@ def interleaved(words: Iterable[str], values: Iterable[str]) -> str:
     return "".join(map(str.__add__, words, [*values, ""]))
 
 
-def holes_in(words: Sequence[str], line: str) -> list[tuple[int, int]] | None:
-    """Where the values stand, if the line has just these words. Each but the last ends as soon as
-    it can. None too if two values touch, as nothing tells where the first ends.
-    """
-    first, *middle, last = words if words[1:] else (*words, "")
-    at, end, spans = len(first), len(line) - len(last), []
-    for piece in middle:
-        if not piece or (found := line.find(piece, at, end)) < 0:
-            return None
-        spans.append((at, found))
-        at = found + len(piece)
-    fits = line.startswith(first) and line.endswith(last) and at <= end
-    return [*spans, (at, end)][: len(words) - 1] if fits else None
+def values_in(literals: Sequence[str], text: str) -> tuple[str, ...] | None:
+    """What stands between the literals. Padding goes with a value, where that can be."""
+    first, *between = literals
+    if not between:
+        return () if text == first else None
+    last = between.pop()
+    if len(text) < len(first + last) or not (text.startswith(first) and text.endswith(last)):
+        return None
+    for may_be_blank in (False, True):
+        rest, values = text[len(first) : len(text) - len(last)], []
+        for literal in between:
+            end = rest.find(literal, 0 if may_be_blank else len(rest) - len(rest.lstrip()) + 1)
+            if end < 0:
+                break
+            values.append(rest[:end])
+            rest = rest[end + len(literal) :]
+        else:
+            return (*values, rest)
+    return None
 
 
 def counted(number: int, noun: str) -> str:

@@ -154,7 +154,7 @@ class _DrawReader:
         for last in _dues(seen)[-1:]:
             blurred, lines = set(last.point.game.blurred), last.point.line + 1
             if any(each.kind is Kind.REWORDED and each.step in self._nameless for each in seen):
-                hidden = self._model.survey.showing.hidden_places
+                hidden = self._never_shown(seen)
                 blurred |= {x.number for x in last.histories[0].trace.draws if x.place in hidden}
             if game.faults:
                 before = seen[: seen.index(game.faults[0])]
@@ -163,6 +163,13 @@ class _DrawReader:
                 blurred |= last.histories[0].picks.keys() - known
                 lines = sum(due.point.line + 1 for due in right)
             yield from self._chances(last.histories, lines, blurred)
+
+    def _never_shown(self, seen: Sequence[Observation]) -> set[Place]:
+        """The hidden draws that no line gives away in the end."""
+        outline, hidden = self._model.known.outline, self._model.survey.showing.hidden_places
+        values = (x for due in _dues([x for x in seen if x.kind in HOLDS]) for x in due.line.values)
+        shown = {value.hole.label for value in values if value.hole.is_name}
+        return {at for at in hidden if shown.isdisjoint(outline.assigned([outline.statements[at]]))}
 
     def has_draws(self, game: Played) -> bool:
         dues = (seen.due for seen in game.observations if seen.kind not in FAULTS)

@@ -14,7 +14,7 @@ from grader.drafting.games import example_of, screen_of
 from grader.drafting.record.example_text import marked_transcript
 from grader.export.document import Document
 from grader.grading.secret_seed import PUBLIC_SEED
-from grader.judge.due import Role, Step
+from grader.judge.due import Role
 from grader.judge.models.recorded import escaped
 from grader.judge.models.solution import Solution, model_of, samples_of, surveyed
 from grader.judge.models.solution_steps import Steps
@@ -22,7 +22,6 @@ from grader.judge.plan import Plan
 from grader.solution.trace import OutputLine
 from grader.solution.watched import Watched
 from grader.spec.model import WORDING, Spec
-from grader.text import interleaved
 
 _FRESH_GAMES = 40
 # A float that is printed in full differs by this much with the order of the arithmetic.
@@ -35,9 +34,10 @@ def recorded_games(shown: Spec) -> Document:
     spec = replace(shown, rules=tuple(rule for rule in shown.rules if rule not in idle))
     model = model_of(spec)
     games = dict(_games(spec, model))
-    lines = {line.kind: line for game in games.values() for line in game.trace.lines if line.stack}
+    lines = (line for game in games.values() for line in game.trace.lines if line.stack)
+    entries = (_listed(line, model.known) for line in lines)
     return {
-        "lines": [_listed(line, model.known.of_line(line)) for line in lines.values()],
+        "lines": list({repr(entry): entry for entry in entries}.values()),
         "examples": [_example(model, name, game) for name, game in games.items()],
     }
 
@@ -68,9 +68,17 @@ def _games(spec: Spec, model: Solution) -> Iterator[tuple[str, Watched]]:
             yield run.name, game
 
 
-def _listed(line: OutputLine, step: Step) -> Document:
-    holes = [f"{{{value.hole.label}{'_' * place}}}" for place, value in enumerate(line.values)]
-    text = interleaved(map(escaped, line.words), holes)
+def _listed(line: OutputLine, steps: Steps) -> Document:
+    """A plural's ending is a part of the words. Values that touch are one, or else two columns."""
+    step, text, last = steps.of_line(line), escaped(line.words[0]), None
+    for place, (value, words) in enumerate(zip(line.values, line.words[1:], strict=True)):
+        hole = f"{{{value.hole.label}{'_' * place}}}"
+        if place in steps.lines.plurals(line):
+            hole = escaped(value.shown)
+        elif last is not None:
+            is_column = last.strip() and value.shown.strip() and " " in last[-1] + value.shown[0]
+            hole = f" {hole}" if is_column else ""
+        text, last = text + hole + escaped(words), None if words else value.shown
     entry = {"ask" if step.role is Role.ASK else "say": text, "rule": step.rule}
     has_bare_float = any(type(x.raw) is float and x.shown == repr(x.raw) for x in line.values)
     is_loose = has_bare_float and not line.is_prompt

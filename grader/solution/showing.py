@@ -16,7 +16,7 @@ from grader.solution.game_history import History
 from grader.solution.trace import OutputLine, Stack
 from grader.solution.undecided import Need, Place, Split
 from grader.solution.watched import Watched
-from grader.text import holes_in
+from grader.text import values_in
 
 _NUMBER = re.compile(r"(?:(?<![\w-])-)?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d{1,18})(?:\.\d{1,18})?")
 # A small number may be on the screen by chance, but not so many times running.
@@ -120,9 +120,15 @@ class Showing:
         homes = sorted(self._homes.get((stack[:3], count), ()))
         lines = list(islice(_LINE.finditer(text, start), _LINES_WATCHED))
         for home, line in product(homes, lines):
-            if any(home.words) and (holes := holes_in(home.words, line[0])):
-                first, last = (line.start() + edge for edge in holes[home.hole])
-                return at if first <= at < last else first
+            if (
+                any(home.words)
+                and all(home.words[1:-1])
+                and (own := values_in(home.words, line[0]))
+            ):
+                first = line.start() + len(
+                    "".join([*home.words[: home.hole + 1], *own[: home.hole]])
+                )
+                return at if first <= at < first + len(own[home.hole]) else first
         below = next((line.start() for home in homes for line in lines[home.line :]), at)
         # The sign of a sum may be needed first, and its numbers are then looked for from the left.
         before = self._homes.get(self._previous.get((stack[:3], count)), ())

@@ -32,6 +32,24 @@ def self_check(kit, source):
     return lost, any("could not follow" in note for note in result["notes"])
 
 
+def test_a_kit_knows_padded_columns_and_plurals(run_grader, tmp_path):
+    source = (
+        "name, count = input('Item: '), int(input('Count: '))\nprint(f'{name:<9}{count * 3:>4}')\n"
+        "print('In', count, 'box' if count == 1 else 'boxes')"
+    )
+    spec, _ = draft(tmp_path, source, ["tea\n1", "coffee\n4"])
+    readme = spec.handout / "README.md"
+    readme.write_text(readme.read_text().replace("TODO", "Price it"))
+    assert run_grader("export", "student", "-a", SPEC, cwd=tmp_path).returncode == 0
+    with zipfile.ZipFile(tmp_path / "mine-student.zip") as kit:
+        kit.extractall(tmp_path / "kit")
+    own = source.replace(":<9}", "} costs").replace("'box' if count == 1 else 'boxes'", "'bags'")
+    assert self_check(tmp_path / "kit/mine", own)[0] == {"wording"}
+    assert (
+        len(self_check(tmp_path / "kit/mine", source.replace("* 3", "* 2"))[0] - {"wording"}) == 1
+    )
+
+
 def test_a_kit_checks_without_the_solution_and_says_what_it_cannot_follow(
     drafted, run_grader, tmp_path
 ):

@@ -15,7 +15,7 @@ from grader.judge.player import Played
 from grader.judge.wording.frames import essence, shape, squeezed
 from grader.judge.wording.values import GROUPED_NUMBER, NUMBER, canonical, numbers_in
 from grader.limits import Limits
-from grader.text import holes_in, sentences
+from grader.text import sentences, values_in
 
 AFTER_A_MISTAKE = "This run had gone wrong before, which may be the cause. Fix that first."
 FILL_IN = (
@@ -223,8 +223,8 @@ def _describe_values(seen: Observation) -> str:
 
 def _values_in(form: Form, text: str) -> tuple[str, ...]:
     """What stands in each hole, if the text has the form's very words."""
-    spans = holes_in(form.words, text) if len(text) <= _LONGEST_TAKEN_APART else None
-    return tuple(text[start:end] for start, end in spans or ())
+    can_tell = len(text) <= _LONGEST_TAKEN_APART and all(form.words[1:-1])
+    return (can_tell and values_in(form.words, text)) or ()
 
 
 def describe_stop(game: Played, limits: Limits) -> str:

@@ -24,6 +24,7 @@ from grader.spec.language.functions import Joined
 from grader.spec.language.steps import Listed, Prompt, Say
 from grader.spec.language.templates import Hole, Template
 from grader.spec.model import WORDING, Example, ExampleLine, Spec
+from grader.text import values_in
 
 if TYPE_CHECKING:
     from grader.judge.plan import Run
@@ -269,30 +270,9 @@ def entry_for(
     )
 
 
-def values_in(literals: Sequence[str], text: str) -> tuple[str, ...] | None:
-    """What stands between the literals. Padding goes with a value, where that can be."""
-    first, *between = literals
-    if not between:
-        return () if text == first else None
-    last = between.pop()
-    if len(text) < len(first + last) or not (text.startswith(first) and text.endswith(last)):
-        return None
-    for may_be_blank in (False, True):
-        rest, values = text[len(first) : len(text) - len(last)], []
-        for literal in between:
-            end = rest.find(literal, 0 if may_be_blank else len(rest) - len(rest.lstrip()) + 1)
-            if end < 0:
-                break
-            values.append(rest[:end])
-            rest = rest[end + len(literal) :]
-        else:
-            return (*values, rest)
-    return None
-
-
 def _numbers_listed(text: str) -> list[str]:
     separator = ", " if ", " in text else " "
-    items = text.split(separator)
+    items = text.strip().split(separator)
     return items if all(map(NUMBER.fullmatch, items)) else []
 
 

@@ -12,7 +12,7 @@ from grader.judge.models.solution_lines import Lines, label_of
 from grader.solution.trace import OutputLine
 from grader.solution.undecided import Place
 from grader.spec.model import Spec
-from grader.text import holes_in, suggestion
+from grader.text import suggestion, values_in
 
 
 class NamedRules:
@@ -29,7 +29,7 @@ class NamedRules:
         for text in [text for text in self._covered if text not in labels]:
             # What stands for a value there may be a sentence, which is a part of the line's words.
             words = re.split(r"\{\w+\}", text)
-            filled = [label for label in unlisted if any(words) and holes_in(words, label)]
+            filled = [label for label in unlisted if any(words) and values_in(words, label)]
             for label in filled or difflib.get_close_matches(text, unlisted, n=1):
                 self._covered[label], self.reworded[text] = self._covered[text], label
 
