@@ -299,7 +299,9 @@ def _places(answer: Any, text: str, at: int) -> list[tuple[bool, bool, int]]:
     places, lower = [], text.lower()
     for leaf in _leaves(answer):
         edge = r"\d" if leaf[0].isdecimal() else r"[^\W\d]"
-        whole = re.compile(rf"(?<!{edge}){re.escape(leaf)}(?!{edge})")
+        # An amount of 7.5 may be shown as 7.50.
+        zeros = "0*" if "." in leaf and _NUMBER.fullmatch(leaf) else ""
+        whole = re.compile(rf"(?<!{edge}){re.escape(leaf)}{zeros}(?!{edge})")
         found = (whole.search(lower, at) or whole.search(lower)) if leaf in lower else None
         if not found and " " in leaf:
             found = phrase_in(leaf, lower, at) or phrase_in(leaf, lower)

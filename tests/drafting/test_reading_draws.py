@@ -89,3 +89,13 @@ def test_a_reply_that_is_said_back_is_not_taken_for_the_draw_beside_it(tmp_path)
     )
     spec, _ = draft(tmp_path, source, ["3", "2"])
     assert graded(spec, f"{OTHER_LUCK}{source}\nprint('Bye')").lost() == {"wording"}
+
+
+def test_an_amount_that_is_drawn_is_read_with_its_last_zero(tmp_path):
+    source = (
+        "import random\nowed = round(random.uniform(0.1, 100), 1)\nprint(f'You owe {owed:.2f}')\n"
+        "print(f'With tip: {owed + int(input(\"Tip: \")):.2f}')"
+    )
+    spec, _ = draft(tmp_path, source, ["4"])
+    assert not Plan(spec, 1).model.survey.showing.hidden_places
+    assert graded(spec, OTHER_LUCK + source.replace("You owe", "Due:")).lost() == {"wording"}

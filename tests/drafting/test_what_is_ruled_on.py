@@ -132,3 +132,12 @@ def test_a_crash_between_two_questions_costs_the_flow_and_not_a_later_line(tmp_p
     source = "rate = float(input('Rate: '))\nprint('Total:', rate * int(input('Days: ')))"
     spec, _ = draft(tmp_path, source, ["12.5\n4", "30\n7"])
     assert graded(spec, source.replace("float(", "1.0 * int(")).lost() == {"flow"}
+
+
+def test_an_echo_earns_nothing_though_a_line_shows_a_part_of_the_reply(tmp_path):
+    source = (
+        "day, year = map(int, input('Date: ').split('/'))\nprint('Days left:', 31 - day)\n"
+        "print(year, 'is a year')"
+    )
+    spec, _ = draft(tmp_path, source, ["15/2024"])
+    assert graded(spec, "for _ in range(20):\n    print(input('> '))").score == 0

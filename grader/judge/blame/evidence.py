@@ -86,11 +86,15 @@ def sure_observations(game: Played) -> Iterator[Observation]:
 
 
 def is_echo(game: Played, seen: Observation) -> bool:
-    return seen.turn > 0 and seen.actual == game.exchanges[seen.turn - 1].typed
+    """Whether the line that it stands on is just the last reply."""
+    printed = game.exchanges[seen.turn].printed
+    line = printed.split("\n")[printed.count("\n", 0, seen.offset)]
+    return seen.turn > 0 and line == game.exchanges[seen.turn - 1].typed
 
 
 def is_any_text(game: Played, seen: Observation) -> bool:
     shows = seen.due and any(
         value.atoms and not value.is_optional for value in seen.due.sketch(is_printed=True).values
     )
-    return seen.kind is Kind.REWORDED and (is_echo(game, seen) or not (shows or seen.step.is_read))
+    is_unchecked = seen.kind is Kind.REWORDED and not (shows or seen.step.is_read)
+    return is_unchecked or (seen.kind in (Kind.REWORDED, Kind.COSMETIC) and is_echo(game, seen))
