@@ -10,6 +10,13 @@ from typing import NamedTuple
 _NARROW = ["utf_8", "cp1252", "latin_1"]
 _WIDE = ["utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be"]
 _NAMES_SHOWN = 8
+_CHOICE = re.compile(
+    r"""\b\w+(?=\ ?/\ ?\w) | (?<=\w/)\w+ | (?<=\ /\ )\w+  # y/n
+    | (?<=\B[(\[])\w(?=[)\]]\w)  # (h)it
+    | (?<=['"])\w+(?=['"])  # 'done'
+    """,
+    re.VERBOSE,
+)
 
 
 class Decoded(NamedTuple):
@@ -18,15 +25,6 @@ class Decoded(NamedTuple):
     text: str
     encoding: str
     bom: str
-
-
-_CHOICE = re.compile(
-    r"""\b\w+(?=\ ?/\ ?\w) | (?<=\w/)\w+ | (?<=\ /\ )\w+  # y/n
-    | (?<=\B[(\[])\w(?=[)\]]\w)  # (h)it
-    | (?<=['"])\w+(?=['"])  # 'done'
-    """,
-    re.VERBOSE,
-)
 
 
 def decode(data: bytes) -> Decoded:

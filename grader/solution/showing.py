@@ -4,31 +4,24 @@ A draw that shows is read off the screen. Any other is hidden, and all its outco
 """
 
 import re
-from bisect import bisect_left
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import islice, product
 from typing import Any, NamedTuple
 
 from grader.errors import SpecError
-from grader.solution.budgets import FAR_OUT, MANY_OUTCOMES, OUTCOMES, SHARED_HISTORIES
+from grader.solution.budgets import MANY_OUTCOMES, OUTCOMES, SHARED_HISTORIES
 from grader.solution.game_history import History
+from grader.solution.sightings import leaves_of, places_of
 from grader.solution.trace import OutputLine, Stack
 from grader.solution.undecided import Need, Place, Split
 from grader.solution.watched import Watched
 from grader.text import values_in
 
-_NUMBER = re.compile(r"(?:(?<![\w-])-)?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d{1,18})(?:\.\d{1,18})?")
 # A small number may be on the screen by chance, but not so many times running.
 _TIMES_TO_BE_SURE = 4
 _NEEDS_WATCHED, _LINES_WATCHED = 60, 8
 _LINE = re.compile("^.*$", re.MULTILINE)
-
-
-class Sighting(NamedTuple):
-    part: Split
-    # Where the next draw is to be looked for.
-    end: int
 
 
 class Home(NamedTuple):
@@ -174,7 +167,7 @@ class Showing:
                 need, turn = self.need_of(history), turns[len(history.replies)]
                 index = game.trace.draws[need.draw.number].domain[0]
                 has_draw = len(need.draw.options) <= OUTCOMES and bool(
-                    _places(need.draw.option(index), turn, 0)
+                    places_of(need.draw.option(index), turn, 0)
                 )
                 part = _part_with(need, index)
                 yield Needed(history, need, part, turn, has_draw)
@@ -193,9 +186,9 @@ class Showing:
             if need.draw.siblings and self._is_whole.get(stack[:3], True):
                 is_shuffle = len(need.draw.siblings) == len(need.draw.options)
                 self._is_whole[stack[:3]] = is_shuffle and _shows_all(need, turn)
-            if is_shown := bool(_places(part.answer, turn, 0)):
+            if is_shown := bool(places_of(part.answer, turn, 0)):
                 self._shown[stack[:1]] += 1
-                leaves = _leaves([part.answer, *islice(need.draw.options, MANY_OUTCOMES)], 3)
+                leaves = leaves_of([part.answer, *islice(need.draw.options, MANY_OUTCOMES)], 3)
                 self._symbols.update(*(leaf for leaf in leaves if not any(map(str.isalnum, leaf))))
                 lines = game.trace.lines[len(history.trace.lines) :][:_LINES_WATCHED]
                 homes = set(_homes_of(part.answer, lines))
@@ -214,63 +207,6 @@ class Showing:
             self.widest = max(self.widest, open_outcomes)
 
 
-def without_counters(text: str) -> str:
-    """Blanks the numbers that count alike lines off, as in `Roll 1: 4` and `Roll 2: 6`."""
-    rows = defaultdict(list)
-    for line in re.finditer(r".+", text):
-        rows[_NUMBER.sub("0", line[0])].append(list(_NUMBER.finditer(text, *line.span())))
-    chars = list(text)
-    for alike in (alike for alike in rows.values() if alike[1:] and alike[0][1:]):
-        for column in zip(*alike, strict=False):
-            if all(number[0] == str(count) for count, number in enumerate(column, 1)):
-                for number in column:
-                    chars[number.start() : number.end()] = " " * len(number[0])
-                break
-    return "".join(chars)
-
-
-def sightings(need: Need, text: str, at: int, *, past_ends: bool = False) -> Iterator[Sighting]:
-    """The outcomes whose text is on the screen, in order from `at` and then from the top.
-
-    With `past_ends`, also the numbers that lie outside a range of numbers.
-    """
-    options, domain = need.draw.options, need.draw.domain
-    is_range = need.is_whole and type(options) is range
-    if not (is_range or len(domain) > OUTCOMES):
-        found = [(_places(part.answer, text, at), part) for part in need.parts()]
-        seen = sorted((pair for pair in found if pair[0]), key=lambda p: (-len(p[0]), sorted(p[0])))
-        yield from (Sighting(part, min(places)[-1]) for places, part in seen)
-        return
-    given: set[int] = set()
-    for number in sorted(_NUMBER.finditer(text), key=lambda found: found.start() < at):
-        value = float(number[0].replace(",", ""))
-        if isinstance(options, range) and is_range:
-            index, rest = divmod(value - options.start, options.step)
-            is_outside = not 0 <= index < len(options) and abs(index) < FAR_OUT * len(options)
-            is_wanted = int(index) in domain or (past_ends and is_outside)
-            part = Split((int(index),), value) if is_wanted and not rest else None
-        else:
-            part = _part_showing(need, value)
-        if part and part.domain[0] not in given:
-            given.add(part.domain[0])
-            yield Sighting(part, number.end())
-
-
-def _part_showing(need: Need, value: float) -> Split | None:
-    def number_at(index: int) -> float:
-        if type(answer := need.answer(index)) in (int, float):
-            return float(answer)
-        found = _NUMBER.search(str(answer))
-        return float(found[0].replace(",", "")) if found else 0.0
-
-    domain = need.draw.domain
-    first, last = number_at(domain[0]), number_at(domain[-1])
-    if not min(first, last) <= value <= max(first, last):
-        return None
-    sign = 1 if first <= last else -1
-    return need.part_at(bisect_left(domain, sign * value, key=lambda at: sign * number_at(at)))
-
-
 def _part_with(need: Need, index: int) -> Split:
     domain = need.draw.domain
     if need.is_whole or index not in domain:
@@ -280,53 +216,15 @@ def _part_with(need: Need, index: int) -> Split:
     return next(part for part in need.parts() if index in part.domain)
 
 
-def phrase_in(phrase: str, text: str, at: int = 0) -> re.Match[str] | None:
-    """Its words, whatever the punctuation between them. One word is no phrase."""
-    words = (r"\W?".join(map(re.escape, re.findall(r"[^\W_]+", own))) for own in phrase.split())
-    pattern = r"\W*".join(known := list(filter(None, words)))
-    if not (known[1:] and all(word.isalpha() for word in re.findall(r"\w+", phrase))):
-        return None
-    return re.compile(rf"(?<!\w){pattern}(?!\w)", re.IGNORECASE).search(text, at)
-
-
 def _shows_all(need: Need, text: str) -> bool:
     lower = text.lower()
-    return all(leaf in lower for leaf in _leaves([*need.draw.options], 3))
-
-
-def _places(answer: Any, text: str, at: int) -> list[tuple[bool, bool, int]]:
-    """For each part of an outcome that shows: if in a longer word, if before `at`, and its end."""
-    places, lower = [], text.lower()
-    for leaf in _leaves(answer):
-        edge = r"\d" if leaf[0].isdecimal() else r"[^\W\d]"
-        # An amount of 7.5 may be shown as 7.50.
-        zeros = "0*" if "." in leaf and _NUMBER.fullmatch(leaf) else ""
-        whole = re.compile(rf"(?<!{edge}){re.escape(leaf)}{zeros}(?!{edge})")
-        found = (whole.search(lower, at) or whole.search(lower)) if leaf in lower else None
-        if not found and " " in leaf:
-            found = phrase_in(leaf, lower, at) or phrase_in(leaf, lower)
-        start = found.start() if found else max(lower.find(leaf, at), -1)
-        start = lower.find(leaf) if start < 0 else start
-        if found or (start >= 0 and len(leaf) == 1):
-            places.append((not found, start < at, found.end() if found else start + 1))
-    return places
-
-
-def _leaves(value: Any, depth: int = 2) -> Iterator[str]:
-    if isinstance(value, str | int | float):
-        if not isinstance(value, bool) and (text := str(value).strip().lower()):
-            yield text.removesuffix(".0")
-    elif depth:
-        inner = value if isinstance(value, dict) else getattr(value, "__dict__", value)
-        items = inner.values() if isinstance(inner, dict) else inner
-        for item in items if isinstance(inner, dict | list | tuple) else ():
-            yield from _leaves(item, depth - 1)
+    return all(leaf in lower for leaf in leaves_of([*need.draw.options], 3))
 
 
 def _homes_of(answer: Any, lines: Sequence[OutputLine]) -> Iterator[Home]:
     for number, line in enumerate(lines):
         for hole, value in enumerate(line.values):
-            if _places(answer, value.shown, 0):
+            if places_of(answer, value.shown, 0):
                 # What comes after it may differ from game to game.
                 yield Home(number, hole, (*line.words[:-1][: hole + 2], ""))
 

@@ -335,7 +335,7 @@ def test_the_score_says_what_is_unchecked_when_tests_cannot_run(page):
 
 def test_a_page_gives_a_program_the_draws_of_the_recorded_games(page):
     report = check(page, "mine.py", source_of("penalties").replace("goals = 0", "goals = 1"))
-    assert 'Gets "Goals: GOALS" right' in report and "This line should show" in report
+    assert 'Gets "Goals: ..." right' in report and "This line should show" in report
     assert "could not follow" not in report
 
 

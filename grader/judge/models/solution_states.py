@@ -6,31 +6,25 @@ them prints next is due, and each that it would print after going the wrong way 
 
 from __future__ import annotations
 
-import ast
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence, Set
-from contextlib import suppress
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import islice, product
-from math import isclose
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
-from grader.judge.bounds import FLOOD, WAYS
+from grader.judge.bounds import FLOOD
 from grader.judge.due import Due, Form, Replier, Role, Value, Variables
-from grader.judge.models.phrase import value_of
+from grader.judge.models.solution_forms import form_of, forms_of
 from grader.judge.models.solution_lines import is_worded
 from grader.judge.observations import Kind, Observation
-from grader.judge.wording.values import NUMBER, numbers_in, places
-from grader.solution.budgets import EFFORT, MANY_OUTCOMES, NOISE, OPENINGS, OUTCOMES_ASTRAY
+from grader.judge.wording.values import numbers_in, places
+from grader.solution.budgets import EFFORT, MANY_OUTCOMES, OPENINGS, OUTCOMES_ASTRAY
 from grader.solution.game_history import History
 from grader.solution.outcomes import Outcomes
-from grader.solution.pieces import Filled
-from grader.solution.showing import phrase_in
 from grader.solution.survey import Script
 from grader.solution.trace import OutputLine
 from grader.solution.undecided import Draw
-from grader.solution.watched import Watched, rounds_either_way
+from grader.solution.watched import Watched
 from grader.text import interleaved
 
 if TYPE_CHECKING:
@@ -224,23 +218,7 @@ class NextLine:
 
     def forms(self, text: str) -> tuple[Form, ...]:
         lines = [self.line, *self._rounded_early] if text != self.line.text else [self.line]
-        ways = (way for x in lines for way in product(*(_ways_to_show(v, text) for v in x.values)))
-        forms = list(map(self._form, islice(ways, WAYS))) if self.line.stack else []
-        if self.line.values and not (
-            self.line.values[-1].shown or self.line.words[-1] or self.line.is_prompt
-        ):
-            # No handout can show the space after a label that has nothing to list.
-            words = (*self.line.words[:-2], self.line.words[-2].rstrip(), "")
-            forms += [form._replace(text=form.text.rstrip(), words=words) for form in forms]
-        known = self.point.game.model.known
-        shown = [_as_worded(value, text, known.lines.literals) for value in self.line.values]
-        if shown != [value.shown for value in self.line.values]:
-            forms.append(self._form(shown)._replace(is_slip=True))
-        if forms and (left_out := known.lines.reminders(self.line)):
-            short = _without(forms[0], left_out)
-            # A further number may be one of those values, and wrong.
-            forms += [short] * (len(numbers_in(text)) <= len(numbers_in(short.text)))
-        return tuple(forms)
+        return forms_of(lines, text, self.point.game.model.known.lines) if self.line.stack else ()
 
     @cached_property
     def _rounded_early(self) -> list[OutputLine]:
@@ -275,7 +253,8 @@ class NextLine:
                 yield draw
 
     def sketch(self, *, is_printed: bool = False) -> Form:
-        form, text = self._form([value.shown for value in self.line.values]), self._text or ""
+        shown = [value.shown for value in self.line.values]
+        form, text = form_of(self.line, shown, self.point.game.model.known.lines), self._text or ""
         printed, free = numbers_in(text), [] if self._origin else self._free_places()
         values, holes = list(form.values), [value.hole for value in self.line.values]
 
@@ -346,72 +325,6 @@ class NextLine:
 
     def likely_replies(self) -> list[str]:
         return self.point.game.model.survey.replies.usual(self.line)[:4]
-
-    def _form(self, shown: Sequence[str]) -> Form:
-        line, known = self.line, self.point.game.model.known
-        # The solution's own words are wording, even where they are drawn from a list.
-        plurals, literals = known.lines.plurals(line), known.lines.literals
-        values = tuple(
-            value_of(value.raw, text, known.lines.name_of_value(value))._replace(
-                is_optional=place in plurals,
-                any_case=type(value.raw) is str
-                and not literals.isdisjoint((value.raw, value.raw.lower())),
-            )
-            for place, (value, text) in enumerate(zip(line.values, shown, strict=True))
-        )
-        text = interleaved(line.words, shown)
-        # Where a value gives the indent, as in a pyramid, the spaces count.
-        is_indent = values and not line.words[0] and values[0].type == "text"
-        is_indent = is_indent and line.values[0].raw == line.values[0].shown
-        is_indent = is_indent and line.kind in known.lines.indented
-        return Form(
-            text, line.words, values, len(text) - len(text.lstrip(" ")) if is_indent else None
-        )
-
-
-def _without(form: Form, places: Set[int]) -> Form:
-    words, values = [form.words[0]], []
-    for place, (value, following) in enumerate(zip(form.values, form.words[1:], strict=True)):
-        if place in places:
-            words[-1] += following
-        else:
-            words.append(following)
-            values.append(value)
-    text = interleaved(words, (value.shown for value in values))
-    return Form(text, tuple(words), tuple(values), is_slip=True)
-
-
-def _ways_to_show(value: Filled, text: str) -> list[str]:
-    """A float's last digits, and the sign of its zero, depend on the order of the arithmetic."""
-    if not isinstance(value.raw, float):
-        return [value.shown]
-    ways = [value.shown, *rounds_either_way(value.raw, value.show)]
-    if numbers_in(value.shown) == ["0"]:
-        ways.append(value.show(0.0))
-    if value.shown.strip() == repr(value.raw) and not value.hole.is_rounded:
-        ways = [*(value.show(float(number)) for number in _noisy(value.raw, text)), *ways]
-    return list(dict.fromkeys(ways))
-
-
-def _noisy(number: float, text: str) -> list[str]:
-    """The numbers in a text that differ from this one in their last digits at most."""
-    printed = (each.replace("\u2212", "-") for each in NUMBER.findall(text))
-    return [x for x in printed if isclose(float(x), number, rel_tol=NOISE, abs_tol=NOISE)]
-
-
-def _as_worded(value: Filled, text: str, literals: set[str]) -> str:
-    """Slips: a phrase with other punctuation, a dict in another order, an amount left unrounded."""
-    shown = value.shown
-    if isinstance(value.raw, float) and NUMBER.fullmatch(number := shown.strip(" %")):
-        noisy = (x for x in _noisy(float(number), text) if numbers_in(x) != numbers_in(number))
-        return shown.replace(number, next(noisy, number))
-    if shown in literals and shown not in text and (found := phrase_in(shown, text)):
-        is_sole = not any(phrase_in(other, text) for other in literals - {shown})
-        return found[0] if is_sole else shown
-    with suppress(ValueError, SyntaxError):
-        if shown.startswith("{") and isinstance(own := ast.literal_eval(shown), dict):
-            return repr(dict(sorted(own.items(), key=lambda item: text.find(f"{item[0]!r}:"))))
-    return shown
 
 
 def _beyond(history: History) -> tuple[tuple[int, int], ...]:
