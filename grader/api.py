@@ -12,6 +12,7 @@ from grader.process.runner import this_machine
 from grader.reports.submission.replay_command import with_replay
 from grader.results import Result, for_student
 from grader.submission.infer import spec_for
+from grader.submission.program import as_named
 from grader.submission.reader import read_submission
 
 
@@ -31,7 +32,8 @@ def check(
             raise GraderError(" ".join(hand_in.problems))
         spec = spec_for(path, hand_in.files, named)
         machine = this_machine(RunOptions(runner=runner, sandbox=sandbox))
-        result = grade(spec, hand_in.files, seed=seed, open_runner=machine)
+        files = as_named(spec, hand_in.files, path.name) if path.is_file() else hand_in.files
+        result = grade(spec, files, seed=seed, open_runner=machine)
         if hand_in.problems and not result.graded_files:
             raise GraderError(" ".join(hand_in.problems))
         result = replace(result, notes=(*hand_in.problems, *result.notes))

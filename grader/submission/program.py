@@ -75,6 +75,15 @@ def locate(spec: Spec, files: Files) -> dict[str, str]:
     return found
 
 
+def as_named(spec: Spec, files: Files, name: str) -> Files:
+    """A file that is given by name is the program, though it mention one with a likelier name."""
+    while name in files and name not in (chosen := set(locate(spec, files).values())):
+        if not (others := chosen - set(sources_imported(name, files))):
+            break
+        files = {key: data for key, data in files.items() if key not in others}
+    return files
+
+
 def rivals(spec: Spec, files: Files, graded: str) -> list[str]:
     """The different files with as good a claim as the graded one: old drafts, or a classmate's."""
 

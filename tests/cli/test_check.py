@@ -122,3 +122,14 @@ def test_an_unexpected_failure_is_a_sentence_and_status_2(run_grader, faulty, br
     done = run_grader("check", faulty, brief("anagrams"), env={"PYTHONPATH": str(tmp_path)})
     assert (done.returncode, done.stdout) == (2, "")
     assert "failed unexpectedly in grader.grading.score, line" in done.stderr
+
+
+def test_the_file_that_is_named_is_graded_though_it_mentions_a_likelier_one(
+    faulty, brief, root, run_grader
+):
+    mine = faulty.with_name("second_try.py")
+    mine.write_text(faulty.read_text() + '\nUSAGE = "anagrams.py"\n')
+    shutil.copy(root / "reference/anagrams/anagrams.py", faulty)
+    done = run_grader("check", mine, *brief("anagrams"), "--format", "json")
+    assert done.returncode == 1
+    assert json.loads(done.stdout)["graded_files"] == {"anagrams.py": "second_try.py"}
