@@ -130,6 +130,6 @@ def test_the_file_that_is_named_is_graded_though_it_mentions_a_likelier_one(
     mine = faulty.with_name("second_try.py")
     mine.write_text(faulty.read_text() + '\nUSAGE = "anagrams.py"\n')
     shutil.copy(root / "reference/anagrams/anagrams.py", faulty)
-    done = run_grader("check", mine, *brief("anagrams"), "--format", "json")
+    done = run_grader("check", mine, brief("anagrams"), "--format", "json")
     assert done.returncode == 1
     assert json.loads(done.stdout)["graded_files"] == {"anagrams.py": "second_try.py"}
