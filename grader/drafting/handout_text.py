@@ -73,12 +73,12 @@ def _sample_run(spec: Spec, example: Example) -> Iterator[str]:
 
 def _printed(steps: Steps, survey: Survey) -> Iterator[str]:
     """A line that only a hidden game has is listed with no example."""
-    texts = defaultdict(set)
+    seen = defaultdict(list)
     for line in (line for game in survey.games + survey.samples for line in game.trace.lines):
-        texts[line.kind].add(line.text)
+        seen[line.kind].append(line)
     rows = {
-        _code(steps.lines.for_students(line)): _example(line, texts[line.kind])
-        + "".join(_texts_shown(steps, line))
+        _code(steps.lines.for_students(line)): _example(line, {x.text for x in seen[line.kind]})
+        + "".join(_texts_shown(steps, seen[line.kind]))
         for line in steps.lines
         if line.text
     }
@@ -93,10 +93,10 @@ def _example(line: OutputLine, seen: set[str]) -> str:
     return _code(texts[len(texts) * 3 // 4]) if line.values else "a prompt" * line.is_prompt
 
 
-def _texts_shown(steps: Steps, line: OutputLine) -> Iterator[str]:
+def _texts_shown(steps: Steps, alike: Sequence[OutputLine]) -> Iterator[str]:
     """Where a value is one of the solution's own texts, a student cannot work it out."""
     lists = steps.outline.word_lists
-    for column in zip(*(seen.values for seen in steps.lines.like(line)), strict=True):
+    for column in zip(*(line.values for line in alike), strict=True):
         shown = dict.fromkeys(value.shown.strip() for value in column)
         if shown.keys() <= steps.lines.literals and len(shown) > 1:
             every = dict.fromkeys(text for own in shown for text in lists.get(own, [own]))
@@ -111,9 +111,8 @@ def _typed(steps: Steps, survey: Survey) -> Iterator[str]:
     )
     kinds: dict[str, list[str]] = defaultdict(list)
     for own in prompts:
-        kinds[_code(steps.lines.for_students(own.line)) or "with no prompt"] += _replies(
-            survey, own
-        )
+        prompt = _code(steps.lines.for_students(own.line)) or "with no prompt"
+        kinds[prompt] += _replies(survey, own)
     rows = [f"| {prompt} | {', '.join(dict.fromkeys(own))} |" for prompt, own in kinds.items()]
     if rows:
         others = "hidden games" if survey.hidden else "no others"

@@ -165,13 +165,9 @@ def luck_at_an_end(count: int, is_past_the_top: bool, random: Random) -> int:
     Python draws just enough bits for the count, and draws again if they come to too much. With very
     many options, any seed is given.
     """
-    for _ in range(OUTCOMES):
+    luck, wanted = random.getrandbits(31), count * is_past_the_top
+    while count <= OUTCOMES and _generator(luck).getrandbits(count.bit_length()) != wanted:
         luck = random.getrandbits(31)
-        if (
-            count > OUTCOMES
-            or _generator(luck).getrandbits(count.bit_length()) == count * is_past_the_top
-        ):
-            break
     return luck
 
 

@@ -342,13 +342,7 @@ class Execution:
 
     def _add_line(self, stack: Stack, pieces: list[Piece], *, is_prompt: bool) -> None:
         messages = self.history.program.code.messages
-        # A sentence of the solution's own is words, even if it is passed about as a value.
-        words, values = words_and_values(
-            x.shown
-            if isinstance(x, Filled) and " " in x.shown.strip() and x.shown in messages
-            else x
-            for x in pieces
-        )
+        words, values = words_and_values(_as_words(piece, messages) for piece in pieces)
         text = interleaved(words, [value.shown for value in values])
         is_bare_text = words == ("", "") and values[0].shown == values[0].raw
         # `"*" * count` is a value, even where the count is 1.
@@ -390,6 +384,12 @@ _PLAY = Execution._play.__code__
 
 class _Endless(Exception):
     pass
+
+
+def _as_words(piece: Piece, messages: set[str]) -> Piece:
+    """A sentence of the solution's own is words, even if it is passed about as a value."""
+    text = piece if isinstance(piece, str) else piece.shown
+    return text if " " in text.strip() and text in messages else piece
 
 
 def _is_instance(value: object, kinds: Any) -> bool:

@@ -151,10 +151,18 @@ def as_one(pieces: Sequence[Piece]) -> Filled:
 
 def _items(pieces: Sequence[Piece]) -> tuple[str, ...]:
     """Of values with only spaces and signs between them: those are a list's layout, and not its
-    items. In a row that has a blank or a picture for a value, the layout is a part of it.
+    items. In a row that is indented, or has a blank or a picture for a value, the layout counts.
     """
-    values = [piece for piece in pieces if isinstance(piece, Filled)]
-    items = [value.shown for value in values]
-    between = "".join(piece for piece in pieces if isinstance(piece, str))
+    indent, gaps, items = "", list[str](), list[str]()
+    for piece in pieces:
+        if isinstance(piece, Filled):
+            items.append(piece.shown)
+            gaps.append("")
+        elif gaps:
+            gaps[-1] += piece
+        else:
+            indent += piece
+    between = "".join([indent, *gaps])
     is_list = (between or " " in "".join(items)) and not any(map(str.isalnum, between))
+    is_list = is_list and len(indent) <= max(map(len, [" ", *gaps]))
     return tuple(items if is_list and all(any(map(str.isalnum, x)) for x in items) else ())

@@ -221,3 +221,13 @@ def test_a_function_that_is_not_required_may_go_by_the_programs_variables(tmp_pa
     spec, _ = draft(tmp_path, source, ["4", "9"])
     own = "size = int(input('Side: '))\ndef area(side):\n    return size * size\n"
     assert not lost(spec, own + "print('Area:', area(size))")
+
+
+def test_the_indent_of_a_row_of_numbers_is_no_mere_wording(tmp_path):
+    source = (
+        "size = int(input('Size: '))\nfor row in range(1, size + 1):\n"
+        "    for _ in range(size - row):\n        print('  ', end='')\n"
+        "    for n in range(row):\n        print(n + 1, end=' ')\n    print()"
+    )
+    spec, _ = draft(tmp_path, source, ["5"])
+    assert graded(spec, source.replace("size - row", "0")).lost() - {"wording"}
