@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from grader.solution import budgets
 from grader.solution.game_history import History
+from grader.solution.on_screen import Sighting, sightings, without_counters
 from grader.solution.showing import Showing
-from grader.solution.sightings import Sighting, sightings, without_counters
 from grader.solution.trace import OutputLine, Passed
 from grader.solution.undecided import Need, Split
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from grader.errors import SpecError
 from grader.solution.budgets import MANY_OUTCOMES, OUTCOMES, SHARED_HISTORIES
 from grader.solution.game_history import History
-from grader.solution.sightings import leaves_of, places_of
+from grader.solution.on_screen import leaves_of, places_of
 from grader.solution.trace import OutputLine, Stack
 from grader.solution.undecided import Need, Place, Split
 from grader.solution.watched import Watched

@@ -12,8 +12,8 @@ from grader.judge.models.phrase import value_of
 from grader.judge.models.solution_lines import Lines
 from grader.judge.wording.values import NUMBER, numbers_in
 from grader.solution.budgets import NOISE
+from grader.solution.on_screen import phrase_in
 from grader.solution.pieces import Filled
-from grader.solution.sightings import phrase_in
 from grader.solution.trace import OutputLine
 from grader.solution.watched import rounds_either_way
 from grader.text import interleaved
