@@ -32,8 +32,7 @@ def check(
             raise GraderError(" ".join(hand_in.problems))
         spec = spec_for(path, hand_in.files, named)
         machine = this_machine(RunOptions(runner=runner, sandbox=sandbox))
-        files = as_named(spec, hand_in.files, path.name) if path.is_file() else hand_in.files
-        result = grade(spec, files, seed=seed, open_runner=machine)
+        result = grade(spec, as_named(spec, hand_in.files, path), seed=seed, open_runner=machine)
         if hand_in.problems and not result.graded_files:
             raise GraderError(" ".join(hand_in.problems))
         result = replace(result, notes=(*hand_in.problems, *result.notes))

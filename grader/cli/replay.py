@@ -12,7 +12,6 @@ from grader.grading.secret_seed import PUBLIC_SEED
 from grader.process.runner import this_machine
 from grader.reports.submission.text_report import Writer, wants_colour
 from grader.submission.infer import spec_for
-from grader.submission.names import Files
 from grader.submission.program import as_named
 from grader.submission.reader import read_submission
 
@@ -27,10 +26,9 @@ def command(
     no_sandbox: options.NoSandbox = False,
 ) -> None:
     """Play one run again, and show all of it."""
-    files: Files = read_submission(path).files
+    files = read_submission(path).files
     machine = this_machine(options.run_options(runner, no_sandbox))
     spec = spec_for(path, files, assignment)
-    files = as_named(spec, files, path.name) if path.is_file() else files
-    again = replay(spec, files, run, seed=seed, key=key, open_runner=machine)
+    again = replay(spec, as_named(spec, files, path), run, seed=seed, key=key, open_runner=machine)
     print(*Writer(wants_colour(sys.stdout)).replay(again), sep="\n")
     raise typer.Exit(1 if again.faults else 0)

@@ -246,14 +246,12 @@ class Edits:
         """Another step's prompt is no rewording of this one, if it stands below that step's lines
         or above a bare cursor.
         """
-        wording = self.screen.wording
-        for above in (seen.actual or "" for seen in reading.seen[-1:] if seen.kind is Kind.EXTRA):
-            is_asked = any(step.role is Role.ASK for step in wording.owners(above))
-            text = prompt.actual or above * is_asked
-            return bool(wording.owners(above)) and wording.is_anothers(
-                prompt.step, text, by_handout=True
-            )
-        return False
+        if not reading.seen or reading.seen[-1].kind is not Kind.EXTRA:
+            return False
+        wording, above = self.screen.wording, reading.seen[-1].actual or ""
+        owners = wording.owners(above)
+        text = prompt.actual or above * any(step.role is Role.ASK for step in owners)
+        return bool(owners) and wording.is_anothers(prompt.step, text, by_handout=True)
 
     def _unprinted(self, reading: Reading, due: Due) -> Iterator[Reading]:
         step, at = due.step, reading.at

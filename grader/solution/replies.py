@@ -210,8 +210,9 @@ class Replies:
         small = 1 if not places else random.choice((10**-places, 1))
         wide = random.randint(1, max(2, int(abs(float(bound)) / 10)))
         number = float(bound) + random.choice((0, 0, small, -small, wide, -wide))
-        for draw in game.chance.draws[-1:] if not move.text else ():
+        if game.chance.draws and not move.text:
             # Nothing rules on a guess that lies outside the range of the secret.
+            draw = game.chance.draws[-1]
             is_secret = type(draw.options) is range and draw.option(draw.domain[0]) == float(bound)
             number = float(bound) if is_secret and number not in draw.options else number
         is_named = move.text and number == float(bound)

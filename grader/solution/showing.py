@@ -31,6 +31,14 @@ class Home(NamedTuple):
     hole: int
     words: tuple[str, ...]
 
+    def place_in(self, text: str) -> tuple[int, int] | None:
+        """None unless the text has these words, and they tell where the value stands."""
+        can_tell = any(self.words) and all(self.words[1:-1])
+        if not (values := can_tell and values_in(self.words, text)):
+            return None
+        start = len("".join([*self.words[: self.hole + 1], *values[: self.hole]]))
+        return start, start + len(values[self.hole])
+
 
 class Needed(NamedTuple):
     """A point at which one of the solution's own games needed a draw."""
@@ -113,15 +121,9 @@ class Showing:
         homes = sorted(self._homes.get((stack[:3], count), ()))
         lines = list(islice(_LINE.finditer(text, start), _LINES_WATCHED))
         for home, line in product(homes, lines):
-            if (
-                any(home.words)
-                and all(home.words[1:-1])
-                and (own := values_in(home.words, line[0]))
-            ):
-                first = line.start() + len(
-                    "".join([*home.words[: home.hole + 1], *own[: home.hole]])
-                )
-                return at if first <= at < first + len(own[home.hole]) else first
+            if place := home.place_in(line[0]):
+                first, last = (line.start() + edge for edge in place)
+                return at if first <= at < last else first
         below = next((line.start() for home in homes for line in lines[home.line :]), at)
         # The sign of a sum may be needed first, and its numbers are then looked for from the left.
         before = self._homes.get(self._previous.get((stack[:3], count)), ())

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from itertools import permutations
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from grader.spec.model import Spec
@@ -75,8 +75,9 @@ def locate(spec: Spec, files: Files) -> dict[str, str]:
     return found
 
 
-def as_named(spec: Spec, files: Files, name: str) -> Files:
+def as_named(spec: Spec, files: Files, path: Path) -> Files:
     """A file that is given by name is the program, though it mention one with a likelier name."""
+    name = path.name if path.is_file() else ""
     while name in files and name not in (chosen := set(locate(spec, files).values())):
         if not (others := chosen - set(sources_imported(name, files))):
             break

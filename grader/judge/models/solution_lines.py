@@ -153,9 +153,10 @@ class Lines:
         """For a plain line, one with values that tells the same: it comes in just the same turns,
         or is a row of the table below it.
         """
-        valued = [other for other in self if self.shows_values(other) or self.is_chosen(other)]
-        is_plain = not line.is_prompt and all(other.kind != line.kind for other in valued)
-        for other in (other for other in valued if is_plain and not other.is_prompt):
+        if line.is_prompt or self.shows_values(line) or self.is_chosen(line):
+            return None
+        said = (other for other in self if not other.is_prompt)
+        for other in (x for x in said if self.shows_values(x) or self.is_chosen(x)):
             loop = next((fork for fork in self.forks(other) if isinstance(fork, ast.For)), None)
             is_row = (
                 loop and self.is_beside(line, loop) and other.kind in self.successors[line.kind]
