@@ -98,5 +98,8 @@ def points(value: float) -> str:
 
 
 def choices_in(prompt: str) -> list[str]:
-    """As in "(y/n)", "(h)it or (s)tand", or "type 'done' to stop"."""
-    return _CHOICE.findall(prompt)
+    """As in "(y/n)", "(h)it or (s)tand", or "type 'done' to stop".
+
+    Those after a question are its answers, whatever the question itself lists.
+    """
+    return _CHOICE.findall(prompt.rpartition("?")[2]) or _CHOICE.findall(prompt)

@@ -6,7 +6,7 @@ the program may have taken a wrong turn. A reading is finished at a prompt, or a
 
 from collections.abc import Iterator
 from enum import Enum
-from itertools import takewhile
+from itertools import chain, takewhile
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -210,16 +210,17 @@ class Edits:
 
     def _bare_owners(self, reading: Reading, text: str) -> frozenset[Step]:
         """A line of bare values has no words to be known by. But a wrong turn may give just this
-        text, or it may be a row that comes twice.
+        text, or it may be a row that its table has had before.
         """
         if not (bare := self.screen.wording.bare) or not text.strip():
             return frozenset()
-        dues = (x for x in reading.state.due() if x.step.is_row)
-        lines = (x for x in (*dues, *reading.state.astray()) if x.step in bare and x.exactly(text))
-        last = (x for x in reading.seen[-1:] if x.kind in HOLDS and x.step.is_row)
-        return bare.intersection(x.step for x in last if x.actual == text).union(
-            x.step for x in lines
-        )
+        dues = [x for x in reading.state.due() if x.step.is_row]
+        tables = bare.intersection(x.step for x in (*dues, *reading.seen[-1:]) if x.step.is_row)
+        earlier = chain(*reading.world.turns, reading.seen) if tables else ()
+        if had := tables.intersection(x.step for x in earlier if x.actual == text and x.kind in HOLDS):
+            return had
+        lines = (*dues, *reading.state.astray())
+        return bare.intersection(x.step for x in lines if x.exactly(text))
 
     def _printed(self, reading: Reading, due: Due) -> Iterator[Reading]:
         screen, step, at = self.screen, due.step, reading.at

@@ -22,7 +22,7 @@ from grader.solution.syntax import (
     has_draw,
     is_of_text,
     is_reply,
-    jumps_away,
+    jumping_past,
     lines_of,
     name_of,
     names_in,
@@ -116,8 +116,7 @@ class Outline:
                 yield outer
             block = next((part for part in blocks_of(outer) if node in part), [])
             for earlier in block[: block.index(node)] if block else ():
-                if isinstance(earlier, ast.If) and jumps_away(earlier):
-                    yield earlier
+                yield from jumping_past(earlier)
             node = outer
 
     def assigned(self, nodes: Iterable[ast.AST], *, in_calls: bool = True) -> Names:

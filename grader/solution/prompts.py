@@ -9,6 +9,7 @@ import ast
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
 from grader.solution.instrument import SolutionCode
@@ -43,6 +44,8 @@ class Question:
 
     def __init__(self, line: OutputLine, number: int, into: Names) -> None:
         self.line = line
+        # The text that asks, which may stand above a prompt that has none.
+        self.text = "".join(line.words)
         self.into = into
         self.number = number
         self.samples: list[str] = []
@@ -97,7 +100,7 @@ class Question:
 
     def offered(self) -> list[ReplyKind]:
         """The choices that it names. If no reply is one of those, they are a form, as DD/MM is."""
-        words = choices_in("".join(self.line.words))
+        words = choices_in(self.text)
         known = {text.lower() for text in (*self.samples, *self.constants)}
         is_form = self.samples and known.isdisjoint(map(str.lower, words))
         return [] if is_form else [ReplyKind("text", word) for word in words]
@@ -130,6 +133,9 @@ class Prompts:
     def learn(self, games: Sequence[Watched], *, are_samples: bool = False) -> None:
         for game in games:
             prompts = [self.at(line) for line in game.prompts]
+            for above, line in pairwise(game.trace.lines):
+                if line.is_prompt and not (above.is_prompt or any(map(str.isalpha, line.text))):
+                    self.at(line).text = "".join(above.words)
             by_turn = defaultdict(list)
             for comparison in game.comparisons:
                 by_turn[comparison.asked].append(comparison)

@@ -27,13 +27,15 @@ from grader.solution.prompts import (
 from grader.solution.surroundings import Inputs
 from grader.solution.syntax import name_of
 from grader.solution.trace import OutputLine
-from grader.solution.variation import NUMBER, mistyped, number_like, places_in, text_like
+from grader.solution.variation import NUMBER, as_whole, mistyped, number_like, places_in, text_like
 from grader.solution.watched import Comparison, Watched, as_it_is, is_number
 
 _TASTES = (0.2, 1.0, 1.0, 4.0)
 _WEIGHTS = {"like": 3.0, "operand": 2.0, "earlier": 0.5}
 _ODD = 0.4
 _NEAR_MISS = 0.2
+# One game in so many has only whole numbers. A program that crashes on decimals can show the rest.
+_WHOLE = 7
 _LEAST_URGE, _PUT_OFF = 0.02, 0.3
 # A reply may be compared with something only after the next few questions.
 _PROMPTS_AHEAD = 4
@@ -146,7 +148,8 @@ class Replies:
             if reply is not None and reply.isprintable():
                 self._last = prompt, move
                 self._made[prompt, move] += self.is_learning
-                return reply
+                is_plain = move.kind in ("like", "near") and not hash((taste,)) % _WHOLE
+                return as_whole(reply) if is_plain and prompt.is_number else reply
             del weights[number]
         return None
 

@@ -297,9 +297,11 @@ class Survey:
             rare -= game.features
 
     def _is_in_order(self, game: Watched) -> bool:
-        """With other draws, a sample's reply may have met a question that offers no such choice."""
+        """A reply may have met a question that offers no such choice: before its choices were
+        known, or with other draws than its sample had.
+        """
         asked = zip(map(self.replies.prompts.at, game.prompts), game.replies, strict=False)
-        return not self.is_random or all(
+        return all(
             any(move.kind != "text" or move.text == reply for move in (*own.moves, *own.odd))
             for own, reply in asked
         )

@@ -104,9 +104,18 @@ def returns_a_value(node: ast.AST) -> bool:
     return isinstance(node, ast.Return) and node.value is not None
 
 
-def jumps_away(test: ast.If) -> bool:
-    ends = (block[-1] for block in (test.body, test.orelse) if block)
-    return any(isinstance(end, Jump) or "exit" in names_in(end) for end in ends)
+def jumping_past(statement: ast.AST, in_loop: bool = False) -> Iterator[ast.If]:
+    """The tests in a statement that can keep the next one from being reached."""
+    if isinstance(statement, Function | ast.ClassDef):
+        return
+    blocks = blocks_of(statement)
+    if isinstance(statement, ast.If):
+        jumps = ast.Return | ast.Raise if in_loop else Jump
+        if any(isinstance(x[-1], jumps) or "exit" in names_in(x[-1]) for x in blocks if x):
+            yield statement
+            return
+    for inner in (inner for block in blocks for inner in block):
+        yield from jumping_past(inner, in_loop or isinstance(statement, Loop))
 
 
 def blocks_of(node: ast.AST) -> list[list[Any]]:

@@ -25,6 +25,12 @@ def places_in(number: str) -> int:
     return len(number.partition(".")[2])
 
 
+def as_whole(reply: str) -> str:
+    """A number without its decimals, unless they are all that it has."""
+    whole = reply.partition(".")[0]
+    return whole if NUMBER.fullmatch(reply) and whole.strip("-0") else reply
+
+
 def number_like(samples: Sequence[str], random: Random) -> str:
     values = [float(sample) for sample in samples]
     low, high = min(values), max(values)

@@ -10,7 +10,7 @@ from grader.judge.bounds import WAYS
 from grader.judge.due import Form
 from grader.judge.models.phrase import value_of
 from grader.judge.models.solution_lines import Lines
-from grader.judge.wording.values import NUMBER, numbers_in
+from grader.judge.wording.values import GROUPED_NUMBER, NUMBER, canonical, numbers_in
 from grader.solution.budgets import NOISE
 from grader.solution.on_screen import phrase_in
 from grader.solution.pieces import Filled
@@ -91,8 +91,9 @@ def _noisy(number: float, text: str) -> list[str]:
 def _as_worded(value: Filled, text: str, literals: set[str]) -> str:
     """Slips: a phrase with other punctuation, a dict in another order, an amount left unrounded."""
     shown = value.shown
-    if isinstance(value.raw, float) and NUMBER.fullmatch(number := shown.strip(" %")):
-        noisy = (x for x in _noisy(float(number), text) if numbers_in(x) != numbers_in(number))
+    if isinstance(value.raw, float) and GROUPED_NUMBER.fullmatch(number := shown.strip(" %")):
+        near = _noisy(float(canonical(number)), text)
+        noisy = (x for x in near if numbers_in(x) != numbers_in(number))
         return shown.replace(number, next(noisy, number))
     if shown in literals and shown not in text and (found := phrase_in(shown, text)):
         is_sole = not any(phrase_in(other, text) for other in literals - {shown})
