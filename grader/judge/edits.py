@@ -198,6 +198,9 @@ class Edits:
             # Words that several rules' lines share do not tell which of them went wrong.
             if len({owner.rule for owner in owners}) == 1:
                 seen.step = min(owners, key=lambda owner: owner.number)
+        # A line that has moved down has been paid for where it was missing.
+        if any(x.kind is Kind.MISSING and x.step in owners and not x.step.is_row for x in reading.seen):
+            cost = bounds.KNOWN_WORDS
         skipped = screen.text.count("\n", screen.next_line(at), onward)
         after = reading.then(seen, cost, onward, reading.state)
         after.cost += cost * skipped

@@ -109,6 +109,12 @@ def shared_start(*texts: str) -> str:
     return "".join(chars[0] for chars in columns)
 
 
+def share_kept(due: str, text: str) -> float:
+    """Of the letters of a line's words, those in words that the text has too."""
+    words, kept = (re.findall(r"[^\W\d]+", each.casefold()) for each in (due, text))
+    return sum(len(word) for word in words if word in kept) / (len("".join(words)) or 1)
+
+
 def letters(*texts: str) -> str:
     return "".join(filter(str.isalpha, "".join(texts)))
 

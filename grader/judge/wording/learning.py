@@ -7,7 +7,7 @@ Words that come as often without the step do not announce it.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence, Set
 from itertools import chain, pairwise, takewhile
 
 from msgspec.structs import replace
@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from grader.judge.bounds import CONFIRMATIONS, RUNS_TO_GUESS_AT_HINTS, TELLING, WAYS
 from grader.judge.due import Form, Role, Step
 from grader.judge.observations import HOLDS, LAST_FAULTS, Kind, Observation
-from grader.judge.wording.frames import Frame, fits, letters, placings, shaped, shared_start
+from grader.judge.wording.frames import Frame, fits, letters, placings, shape, shaped, share_kept, shared_start
 from grader.judge.wording.wording import Habit, Learnt, Wording, is_meant, twins_of
 
 # What was due, and the text that was taken for it, followed by others that might be it.
@@ -36,6 +36,7 @@ def learn(steps: Sequence[Step], runs: Sequence[Sequence[Sequence[Observation]]]
     passed_over = set()
     known = {seen.step for turn in chain(*runs) for seen in turn if seen.kind in HOLDS}
     unsure = {seen for run in runs for seen in _open_hints(run)}
+    loose = {shape(seen.actual or "") for turn in chain(*runs) for seen in turn if _is_loose(seen)}
     for turn in (_as_if_right(turn, known) for turn in chain(*runs)):
         passed_over |= {
             seen.state.due()[0].step for seen in turn if seen.kind is Kind.WRONG_TURN and seen.state
@@ -66,7 +67,8 @@ def learn(steps: Sequence[Step], runs: Sequence[Sequence[Sequence[Observation]]]
                 continue
             is_sure = seen.kind in (Kind.EXACT, Kind.COSMETIC)
             if seen.due and (is_sure or turn[-1].kind not in LAST_FAULTS - {Kind.STOPPED}):
-                others = () if is_sure or seen.step.role is Role.ASK else extras
+                is_fixed = is_sure or seen.step.role is Role.ASK
+                others = () if is_fixed else (*extras, *_elsewhere(seen, lines, loose, handout))
                 (doubtful if seen in turned or seen in unsure else sightings)[seen.step][
                     seen.due.forms(text), (text, *others)
                 ] += 1
@@ -80,6 +82,14 @@ def learn(steps: Sequence[Step], runs: Sequence[Sequence[Sequence[Observation]]]
         if any(texts[0] for _, texts in own) or step.role is Role.ASK
     }
     learnt = {step: _frames(step, own, outlines) for step, own in sightings.items()}
+    moved = {
+        frame.words
+        for step, known in learnt.items()
+        for frame in known.own
+        if step.has_values and not any(fits(frame.words, texts[0]) for _, texts in sightings[step])
+    }
+    # Any text passes for a plain line, so one that has moved may have been taken for that.
+    learnt |= {step: known.without(moved) for step, known in learnt.items() if not step.has_values}
     habits: set[Habit] = {
         (step, Kind.MISSING) for step in (sightings.keys() | passed_over) - printed
     }
@@ -93,6 +103,27 @@ def learn(steps: Sequence[Step], runs: Sequence[Sequence[Sequence[Observation]]]
     common = (habit for habit, count in faults.items() if 2 * count > len(runs))
     habits.update((step, kind) for step, kind in common if silent.isdisjoint(step.reads))
     return Wording(steps, learnt, frozenset(habits))
+
+
+def _is_loose(seen: Observation) -> bool:
+    """Whether a line was taken for a step that its values do not bear out."""
+    is_unchecked = seen.kind is Kind.REWORDED and not seen.step.has_values
+    return seen.step.role is Role.SAY and (is_unchecked or seen.kind not in HOLDS)
+
+
+def _elsewhere(
+    seen: Observation, lines: Mapping[Observation, str], loose: Set[str], handout: Wording
+) -> list[str]:
+    """The lines of its turn that may be this step's, out of order: none that is more like its own."""
+    if seen.step.is_row or not seen.step.has_values:
+        return []
+    return [
+        text
+        for other, text in lines.items()
+        if other is not seen and text and shape(text) in loose and not handout.owners(text)
+        if share_kept(" ".join(seen.step.words[0]), text)
+        >= share_kept(" ".join(other.step.words[0]), text)
+    ][:WAYS]
 
 
 def _open_hints(run: Sequence[Sequence[Observation]]) -> list[Observation]:

@@ -5,7 +5,7 @@ in another step's words is that step's. Only a line in words never seen is taken
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ from grader.judge.wording.frames import (
     placings,
     shape,
     shaped,
+    share_kept,
     shared_start,
 )
 from grader.judge.wording.values import numbers_in
@@ -42,6 +43,10 @@ class Learnt(NamedTuple):
     own: tuple[Frame, ...] = ()
     # These came with the step at times, and belong to another, or hide a wrong value.
     foreign: frozenset[Frame] = frozenset()
+
+    def without(self, words: Set[Words]) -> "Learnt":
+        own = tuple(frame for frame in self.own if frame.words not in words)
+        return Learnt(own, self.foreign | {*self.own} - {*own})
 
 
 class Wording:
@@ -151,7 +156,7 @@ class Wording:
             is_wordless = has_words(forms[0].text) and not has_words(text)
             is_odd = (has_other_count or is_wordless) and not (step.asks or is_own or is_quoted)
             cost = bounds.ANY_WORDS + 2 * bounds.OTHER_COUNT * is_odd
-            likeness = round(bounds.NEW_WORDS * _share_kept(forms[0].text, text))
+            likeness = round(bounds.NEW_WORDS * share_kept(forms[0].text, text))
             match = Likeness(Kind.REWORDED, cost - likeness * (not has_other_count), is_own)
         elif not forms[0].values:
             match = Likeness(wrong_line, bounds.WRONG_VALUE_IN_NEW_WORDS, False)
@@ -207,12 +212,6 @@ def is_meant(frame: Frame, usual: Sequence[Frame]) -> bool:
     likelier = next(alike, frame)
     # The same place may hold a number in one run and text in another.
     return ("0".join(likelier.words), likelier.places) == ("0".join(frame.words), frame.places)
-
-
-def _share_kept(due: str, text: str) -> float:
-    """Of the letters of a line's words, those in words that the text has too."""
-    words, kept = (re.findall(r"[^\W\d]+", each.casefold()) for each in (due, text))
-    return sum(len(word) for word in words if word in kept) / (len("".join(words)) or 1)
 
 
 def _distance(due: str, text: str) -> int:
