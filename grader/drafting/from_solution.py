@@ -25,7 +25,7 @@ from grader.errors import GraderError
 from grader.files import write_files
 from grader.grading.grade import grade
 from grader.judge.conversation import Respond
-from grader.judge.models.solution import surveyed
+from grader.judge.models.solution import model_of, surveyed
 from grader.judge.models.solution_steps import Steps
 from grader.process.interface import OpenRunner
 from grader.solution.game_history import History
@@ -152,6 +152,8 @@ class Drafter:
 
     def _refuse_if_it_fails(self, spec: Spec) -> None:
         """The solution, as a real process, must get full marks from the spec that it has made."""
+        if unread := model_of(spec).unread_line():
+            raise _unreadable(f"{self._path}" + "".join(f":{n}" for _, n in unread.stack[:1]))
         result = grade(spec, spec.solution_files, seed=1, open_runner=self._open_runner)
         for rule in (rule for rule in result.rules if rule.status != "passed"):
             fault = rule.faults[0] if rule.faults else None
@@ -160,11 +162,7 @@ class Drafter:
             if fault and fault.expected is not None and fault.actual is not None:
                 told = f'It printed "{fault.actual}", and also "{fault.expected}".'
             if any(example.seed is not None for example in spec.examples):
-                raise GraderError(
-                    f"{self._path}{line}: the grader cannot tell from the screen what the solution "
-                    "has drawn, so it could fail a right program. Write a `dialogue` for this "
-                    "assignment, or print each draw. Nothing was written."
-                )
+                raise _unreadable(f"{self._path}{line}")
             raise GraderError(
                 f"{self._path}{line}: given the same input and draws, the solution must always go "
                 f"the same way. {told} The order of a set is one such cause. Nothing was written."
@@ -184,6 +182,14 @@ class Drafter:
             sources=(),
             functions={},
         )
+
+
+def _unreadable(place: str) -> GraderError:
+    return GraderError(
+        f"{place}: the grader cannot always tell from this line what the solution has drawn, so it "
+        "could fail a right program. Print each draw as it is made, or write a `dialogue` for this "
+        "assignment. Nothing was written."
+    )
 
 
 def unreached_in(survey: Survey) -> list[str]:

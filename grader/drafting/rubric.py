@@ -8,8 +8,8 @@ branches that all show the number which chose them.
 import ast
 import re
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from itertools import chain
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import chain, count, takewhile
 from typing import Any
 
 from msgspec import Struct
@@ -102,10 +102,12 @@ def _groups(steps: Steps, lines: Sequence[OutputLine]) -> list[list[OutputLine]]
     def place(line: OutputLine, by_branch: bool) -> Hashable:
         block = _block(steps, line)
         if steps.lines.shows_values(line):
-            links, shown = _chain(steps, block[0]), steps.of_line(line).reads
+            links, shown = _chain(steps, block[0]), steps.of_line(line).reads - outline.labels
             beside = (x for node in links for side in (True, False) for x in valued[node, side])
             # Each branch shows the number that chose it, so one wrong number would cost them all.
-            if tested(links[0]) & shown and all(steps.of_line(x).reads == shown for x in beside):
+            if tested(links[0]) & shown and all(
+                steps.of_line(x).reads - outline.labels == shown for x in beside
+            ):
                 return links[0] if isinstance(links[0], ast.If) else line.stack[:1]
             is_labelled = names_in(outline.statements[line.stack[0]]) & outline.labels
             own = line.stack[: 1 + bool(is_labelled)]
@@ -209,7 +211,7 @@ def _behaviour(steps: Steps, lines: Sequence[OutputLine], name: str) -> Behaviou
         return Behaviour(name, f"Says {_either(texts, 'or')} when it should", weight)
     first = next((line for line in [*valued, *lines] if is_worded(line)), valued[0])
     what = _title_of(steps, first)
-    more = ", and the lines that go with it," * bool(lines[1:])
+    more = ", and the lines that go with it," * (len({x.words for x in lines}) > 1)
     return Behaviour(name, f"Gets {what}{more} right", max(_weight(steps, x) for x in lines))
 
 
@@ -228,13 +230,20 @@ def _title_of(steps: Steps, line: OutputLine) -> str:
     """By its words, or else by the name of its value, or else by an example."""
     pattern = " ".join(steps.lines.for_students(line).split())
     if any(map(str.isalpha, "".join(line.words))) and pattern.count("...") < 2:
-        return f'"{pattern}"'
+        return f'"{pattern.replace("....", "...")}"'
     name, *others = {steps.lines.name_of_value(value) for value in line.values}
     if says_something(name) and not (others or line.values[1:] or steps.of_line(line).is_row):
         return f"the {name.replace('_', ' ').lower()}"
     sampled = [seen for seen in steps.lines.sampled if seen.kind == line.kind]
     texts = sorted(seen.text for seen in sampled or steps.lines.like(line))
-    return f'lines such as "{" ".join(texts[len(texts) // 2].split())}"'
+    example = " ".join(texts[len(texts) // 2].split())
+    if any(map(str.isalpha, example)):
+        return f'lines such as "{example}"'
+    # A bare number, or an empty row of a board, would not say which line is meant.
+    example = " ".join(max(texts, key=lambda text: len(set(text))).split())
+    above = takewhile(lambda seen: seen.kind != line.kind, steps.lines.sampled * bool(sampled))
+    after = [f' after "{" ".join(x.text.split())}"' for x in above if is_worded(x)][-1:]
+    return f'lines such as "{example}"{"".join(after)}'
 
 
 def _choice_before(steps: Steps, line: OutputLine) -> str:
@@ -265,17 +274,15 @@ def _name(steps: Steps, lines: Sequence[OutputLine], taken: set[str]) -> str:
     line = next((line for line in lines if line.values), lines[0])
     labels = re.split(r"[:.!?\n]", "\n".join(line.words).lower().replace("'", ""))
     names = _listed(steps, line), *(value.hole.label for value in line.values)
-    named = next((name for name in names if says_something(name)), "line")
+    letter = f"says_{line.text}" if line.text.isalnum() and not line.values else "line"
+    named = next((name for name in names if says_something(name)), letter)
     telling = ([w for w in _WORD.findall(label) if w not in _LITTLE_WORDS] for label in labels)
-    stem = "_".join(next(filter(None, telling), [named.lower()])[:2])[:40]
-    name = next(name for name in _numbered(stem) if name not in taken)
+    words = next(filter(None, telling), [named.lower()])
+    stems = ["_".join(own)[:40] for own in (words[:2], words[:3], words[:4])]
+    numbered = (f"{stems[0]}_{number}" for number in count(2))
+    name = next(name for name in chain(stems, numbered) if name not in taken)
     taken.add(name)
     return name
-
-
-def _numbered(stem: str) -> Iterator[str]:
-    yield stem
-    yield from (f"{stem}_{number}" for number in range(2, 10**6))
 
 
 def _points(rules: Sequence[Behaviour]) -> Iterable[int]:

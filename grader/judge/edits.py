@@ -198,9 +198,6 @@ class Edits:
             # Words that several rules' lines share do not tell which of them went wrong.
             if len({owner.rule for owner in owners}) == 1:
                 seen.step = min(owners, key=lambda owner: owner.number)
-        # A line that has moved down has been paid for where it was missing.
-        if any(x.kind is Kind.MISSING and x.step in owners and not x.step.is_row for x in reading.seen):
-            cost = bounds.KNOWN_WORDS
         skipped = screen.text.count("\n", screen.next_line(at), onward)
         after = reading.then(seen, cost, onward, reading.state)
         after.cost += cost * skipped
@@ -218,9 +215,10 @@ class Edits:
         if not (bare := self.screen.wording.bare) or not text.strip():
             return frozenset()
         dues = [x for x in reading.state.due() if x.step.is_row]
-        tables = bare.intersection(x.step for x in (*dues, *reading.seen[-1:]) if x.step.is_row)
+        tables = bare & {*(x.step for x in dues), *(x.step for x in reading.seen[-1:])}
         earlier = chain(*reading.world.turns, reading.seen) if tables else ()
-        if had := tables.intersection(x.step for x in earlier if x.actual == text and x.kind in HOLDS):
+        rows = {x.step for x in earlier if x.actual == text and x.kind in HOLDS and x.step.is_row}
+        if had := tables & rows:
             return had
         lines = (*dues, *reading.state.astray())
         return bare.intersection(x.step for x in lines if x.exactly(text))
@@ -293,6 +291,9 @@ class Edits:
                 yield absent(Kind.OMITTED, bounds.BORROWED_WORDS, due.after())
             elif self._asked_again(reading).may_leave_out(step):
                 yield absent(Kind.MISSING, bounds.KNOWN_WORDS, due.after())
+            elif step in self.screen.sole_owners and not step.is_row:
+                # It has moved, and is paid for as an extra line where it stands.
+                yield absent(Kind.MISSING, bounds.ANY_WORDS, due.after())
             elif step.is_spare:
                 yield absent(Kind.OMITTED, bounds.ANY_WORDS, due.after())
             else:

@@ -6,11 +6,12 @@ several, where it splits one. A prompt is all that is left when the program wait
 
 import re
 from collections.abc import Iterator, Set
+from functools import cached_property
 from itertools import accumulate, groupby, islice
 from typing import NamedTuple
 
 from grader.judge import bounds
-from grader.judge.due import Due, Role
+from grader.judge.due import Due, Role, Step
 from grader.judge.observations import HOLDS, Kind, Observation
 from grader.judge.wording.frames import has_words, placings, shape
 from grader.judge.wording.values import numbers_in, runs_on
@@ -57,6 +58,12 @@ class Screen:
 
     def next_line(self, at: int) -> int:
         return self._noise.get(onward := self.line_end(at) + 1, onward)
+
+    @cached_property
+    def sole_owners(self) -> set[Step]:
+        """The steps that have a line here in words which are theirs alone."""
+        owners = map(self.wording.owners, self.text.split("\n", bounds.FLOOD)[:-1])
+        return {step for own in owners if len(own) == 1 for step in own}
 
     def _find_noise(self, most_due: int) -> dict[int, int]:
         """The middle of each block of alike lines, and of each flood, as its start and its end."""

@@ -33,6 +33,8 @@ class SolutionCode:
         self.file = next(iter(sources))
         self.outline = Outline(sources)
         self.code = Compiled(self.outline)
+        # Whether a number may come out below zero. The survey learns that from the samples.
+        self.has_negatives = True
 
 
 class Compiled:

@@ -270,5 +270,9 @@ def _options(other: Any, reply: str, as_compared: Any, is_member: bool) -> list[
 
 
 def _is_like(text: str, model: str) -> bool:
-    kinds = [(each.isdecimal(), each.isalpha(), len(each) == 1) for each in (text, model)]
+    """A name is not like an address or a date, which have signs of their own."""
+    kinds = [
+        (each.isdecimal(), each.isalpha(), len(each) == 1, {*re.findall(r"[^\w\s]", each)})
+        for each in (text, model)
+    ]
     return kinds[0] == kinds[1]

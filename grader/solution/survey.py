@@ -24,9 +24,9 @@ from grader.solution.showing import Showing
 from grader.solution.steering import Numbers, steered
 from grader.solution.surroundings import Inputs
 from grader.solution.syntax import names_in, tested
-from grader.solution.trace import Breakdown, OutputLine, Trace
+from grader.solution.trace import Breakdown, Trace
 from grader.solution.variation import NUMBER, inputs_like, number_like
-from grader.solution.watched import Watched, is_number
+from grader.solution.watched import Watched
 
 
 class Script(NamedTuple):
@@ -168,7 +168,7 @@ class Survey:
             refuse(games[-1].trace.failure)
         self.replies.prompts.learn(games, are_samples=True)
         texts = (text for x in games for text in (*x.replies, *(y.text for y in x.trace.lines)))
-        self._has_negatives = any(n[0] == "-" for text in texts for n in NUMBER.findall(text))
+        self.program.has_negatives = any(n[0] == "-" for x in texts for n in NUMBER.findall(x))
         for game in games:
             self._keep(game)
 
@@ -211,9 +211,7 @@ class Survey:
         # Nothing says what it means to add to a file whose last line has no end.
         given = game.history.inputs.files
         is_ragged = any(given.get(name, "")[-1:] not in "\n" for name in game.trace.written)
-        # Nor what to do with change that comes out below zero, where less is paid than is owed.
-        is_short = not (self._has_negatives or game.trace.draws) and any(_untested_negatives(game))
-        return game.is_fair and game.trace.is_over and not (is_ragged or is_short)
+        return game.is_fair and game.trace.is_over and not is_ragged
 
     def _wait_for_luck(self) -> None:
         """For each branch that turns on a draw, and for a tie of numbers that come either way."""
@@ -327,16 +325,6 @@ def refusal(failure: Breakdown) -> SpecError:
 def refuse(failure: Breakdown | None) -> None:
     if failure:
         raise refusal(failure)
-
-
-def _untested_negatives(game: Watched) -> Iterator[OutputLine]:
-    """The lines that show a number below zero, in no branch and with no test of that number."""
-    outline = game.history.program.outline
-    for line in game.trace.lines:
-        below = [x.hole.names for x in line.values if is_number(x.raw) and x.raw < 0]
-        forks = (fork for place in line.stack for fork in outline.forks(outline.statements[place]))
-        if below and not any(isinstance(fork, ast.If | ast.Match) for fork in forks):
-            yield from (line for names in below if names.isdisjoint(outline.tested))
 
 
 def _opens(game: Watched, turn: int, known: set[Hashable], is_junk: bool) -> bool:

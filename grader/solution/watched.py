@@ -15,6 +15,7 @@ from typing import Any, NamedTuple, TypeGuard
 from grader.solution import budgets
 from grader.solution.execution import Execution
 from grader.solution.game_history import History
+from grader.solution.pieces import Filled
 from grader.solution.syntax import name_of
 from grader.solution.trace import OutputLine, Trace
 
@@ -161,8 +162,18 @@ class Watched(Execution):
         if (error := sys.exc_info()[1]) and self._shows_pythons_own(error, trace.lines[-1]):
             self._note_toss_up()
         for value in trace.lines[-1].values:
-            if isinstance(value.raw, float) and rounds_either_way(value.raw, value.show):
+            is_halfway = isinstance(value.raw, float) and rounds_either_way(value.raw, value.show)
+            if is_halfway or self._is_untested_negative(value, trace.lines[-1]):
                 self._note_toss_up()
+
+    def _is_untested_negative(self, value: Filled, line: OutputLine) -> bool:
+        """Nothing says what to do with change below zero, where less is paid than is owed."""
+        program, outline = self.history.program, self.history.program.outline
+        if program.has_negatives or not (is_number(value.raw) and value.raw < 0):
+            return False
+        forks = (fork for place in line.stack for fork in outline.forks(outline.statements[place]))
+        is_in_a_branch = any(isinstance(fork, ast.If | ast.Match) for fork in forks)
+        return not is_in_a_branch and value.hole.names.isdisjoint(outline.tested)
 
     def _shows_pythons_own(self, error: BaseException, line: OutputLine) -> bool:
         """No handout asks for the message of an error that the solution did not raise itself."""

@@ -11,7 +11,7 @@ from grader.judge.blame.causes import Causes, Trail
 from grader.judge.blame.figures import Figures
 from grader.judge.blame.sightings import Charge, Sightings
 from grader.judge.blame.suspects import Suspects
-from grader.judge.blame.unseen import UnseenCauses, wrong_turns_beside
+from grader.judge.blame.unseen import UnseenCauses, rules_beside
 from grader.judge.due import Role
 from grader.judge.observations import Kind, Observation
 from grader.judge.player import Played
@@ -54,7 +54,7 @@ class Blame:
         """A wrong variable comes before what is worked out from it, and that before what a test
         makes of it. Then comes the commonest mistake.
         """
-        stands_alone = not all(wrong_turns_beside(game, seen) for _, game, seen, _ in faults)
+        stands_alone = not all(rules_beside(game, seen) for _, game, seen, _ in faults)
         first = faults[0].observation
         is_value = first.kind is Kind.WRONG_VALUE
         return (

@@ -63,8 +63,8 @@ class Figures:
         return is_apart and self._own(game, self._used).can_judge(fault)
 
     def doubted_by(self, game: Played, fault: Observation) -> set[str]:
-        """The numbers that a wrong value may come of: its own variables, and any not shown."""
-        if fault.kind is not Kind.WRONG_VALUE or fault.step in self.only_shown:
+        """The numbers that a fault may come of: its own variables, and any that are not shown."""
+        if fault.step in self.only_shown:
             return set()
         run = self.shown(game)
         return run.unshown(fault) & {assignment.name for assignment in run.true.assigned}

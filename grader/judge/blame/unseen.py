@@ -9,7 +9,7 @@ from grader.judge.blame.causes import goes_by, shows_a_value
 from grader.judge.blame.figures import Figures
 from grader.judge.blame.sightings import Charge, Sightings
 from grader.judge.due import Role, Step, lines_from
-from grader.judge.observations import HOLDS, Kind, Observation
+from grader.judge.observations import FAULTS, HOLDS, Kind, Observation
 from grader.judge.player import Played
 
 Branches = set[tuple[Step, bool | None]]
@@ -25,7 +25,7 @@ class UnseenCauses:
 
     def of(self, game: Played, fault: Observation) -> Iterator[str]:
         """The rules that have paid for such a mistake."""
-        beside = {turn.rule for turn in wrong_turns_beside(game, fault)}
+        beside = rules_beside(game, fault)
         skipped = _skipped(fault)
         for charge in {
             (c.observation.site, c.observation.kind, c.game.crash): c for c in self._paid
@@ -54,12 +54,13 @@ class UnseenCauses:
             is_misled = {kind, fault.kind} <= _WRONG_WAYS and _secrets_of(fault) & _secrets_of(
                 charge.observation
             )
+            is_astray |= kind in _WRONG_WAYS and self._shares_a_number(charge, game, fault)
             if charge.rule in beside or is_misled or is_same_gap or is_same_crash or is_astray:
                 yield charge.rule
 
     def _shares_a_number(self, charge: Charge, game: Played, fault: Observation) -> bool:
         """Whether the fault goes by a number that is not shown, and that may be the wrong one."""
-        if fault.kind not in (*_WRONG_WAYS, Kind.WRONG_VALUE):
+        if fault.kind not in (*_WRONG_WAYS, Kind.WRONG_VALUE, Kind.STRAY):
             return False
         doubted = self._figures.doubted_by(charge.game, charge.observation)
         return bool(doubted and doubted & self._figures.shown(game).unshown(fault))
@@ -96,15 +97,20 @@ class UnseenCauses:
         return self._triggers[step]
 
 
-def wrong_turns_beside(game: Played, fault: Observation) -> list[Observation]:
-    """A test that goes wrong later in the turn may have been acted on before this line."""
-    turn = game.turns[fault.turn]
-    later = (seen for seen in turn[turn.index(fault) + 1 :] if seen.kind is Kind.WRONG_TURN)
-    return [
-        seen
-        for seen in later
-        if seen.rule != fault.rule and seen.step.branch_spoils & fault.step.reads
+def rules_beside(game: Played, fault: Observation) -> set[str]:
+    """Those of the faults later in the turn that may have come first in the program.
+
+    A test may be acted on before a line is printed, and a list may be tested before it is shown.
+    """
+    turn, own = game.turns[fault.turn], fault.step
+    later = [seen for seen in turn[turn.index(fault) + 1 :] if seen.kind in FAULTS]
+    tests = [
+        x.step for x in later if x.kind is Kind.WRONG_TURN and x.step.branch_spoils & own.reads
     ]
+    lines = [seen.step for seen in later] if fault.kind in _WRONG_WAYS else []
+    lines += game.wording.owners(fault.actual or "") if fault.kind is Kind.WRONG_LINE else ()
+    rows = [step for step in lines if step.is_row and step.guards & own.guards]
+    return {step.rule for step in (*tests, *rows)} - {fault.rule}
 
 
 def _skipped(fault: Observation) -> Step | None:

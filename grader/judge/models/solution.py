@@ -141,6 +141,13 @@ class Solution:
                 self._own_games.append(last)
             yield self._own_games[number]
 
+    def unread_line(self) -> OutputLine | None:
+        """The first at which the survey's own games cannot be followed, if there is one."""
+        for game in self.survey.games if self.survey.is_random else ():
+            for line in game.trace.lines[sum(1 for _ in self.follow(game)) :]:
+                return line
+        return None
+
     def sure_lines(self, game: Watched) -> Iterator[int]:
         """The places of the lines that follow from those before, whatever else has been drawn."""
         for number, due in enumerate(self.follow(game, line_by_line=True)):

@@ -8,7 +8,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from functools import cache, cached_property
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from grader.judge.bounds import WAYS
 from grader.judge.due import Words
@@ -133,7 +133,7 @@ class Lines:
         """A line such as `3 quarters` has no words but those that it picks for its number."""
         found: dict[Words, None] = {}
         for seen in () if is_worded(line) else self.like(line):
-            texts = [x.shown if x.shown in self.literals else "\n" for x in seen.values]
+            texts = [x.shown if x.shown.strip() in self.literals else "\n" for x in seen.values]
             if len(words := tuple(interleaved(line.words, texts).split("\n"))) > 1:
                 found[words] = None
         return [words for words in found if has_words("".join(words))][:WAYS]
@@ -164,6 +164,15 @@ class Lines:
             if is_row or self._turns[other.kind] == self._turns[line.kind]:
                 return other
         return None
+
+    def heralds_of(self, line: OutputLine) -> Iterator[OutputLine]:
+        """For a fixed line, those above it in its branch. The first tells as much as all do."""
+        is_fixed = self.outline.variables.isdisjoint(names_in(self.statement(line)))
+        for other in takewhile(lambda other: is_fixed and other is not line, self):
+            is_plain = not (other.is_prompt or other.values) and is_worded(other)
+            is_beside = is_plain and self.is_beside(other, self.statement(line))
+            if is_beside and self._turns[other.kind] == self._turns[line.kind]:
+                yield other
 
     def _note(self, game: int, lines: list[OutputLine]) -> None:
         turn = 0

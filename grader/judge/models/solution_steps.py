@@ -227,9 +227,12 @@ class Steps:
                 or step.reads == other.reads
             )
             line = self.lines.sightings[kind][0]
-            teller = self.lines.teller_of(line)
+            tellers = filter(None, [self.lines.teller_of(line), *self.lines.heralds_of(line)])
             step.is_spare = step.role is Role.SAY and not (line.values or step.asks)
-            step.is_spare &= step.rule in (WORDING, teller and steps[teller.kind].rule)
+            step.is_spare &= step.rule in (
+                WORDING,
+                *(steps[teller.kind].rule for teller in tellers),
+            )
             if step.rule in (WORDING, self.ending):
                 # A program that stops here has failed to do what this line leads up to.
                 refusal = next(self._refusing(kind), "")

@@ -15,7 +15,16 @@ from msgspec.structs import replace
 from grader.judge.bounds import CONFIRMATIONS, RUNS_TO_GUESS_AT_HINTS, TELLING, WAYS
 from grader.judge.due import Form, Role, Step
 from grader.judge.observations import HOLDS, LAST_FAULTS, Kind, Observation
-from grader.judge.wording.frames import Frame, fits, letters, placings, shape, shaped, share_kept, shared_start
+from grader.judge.wording.frames import (
+    Frame,
+    fits,
+    letters,
+    placings,
+    shape,
+    shaped,
+    share_kept,
+    shared_start,
+)
 from grader.judge.wording.wording import Habit, Learnt, Wording, is_meant, twins_of
 
 # What was due, and the text that was taken for it, followed by others that might be it.
@@ -114,7 +123,7 @@ def _is_loose(seen: Observation) -> bool:
 def _elsewhere(
     seen: Observation, lines: Mapping[Observation, str], loose: Set[str], handout: Wording
 ) -> list[str]:
-    """The lines of its turn that may be this step's, out of order: none that is more like its own."""
+    """The lines that may be this one, out of order. None is more like the step it was taken for."""
     if seen.step.is_row or not seen.step.has_values:
         return []
     return [

@@ -78,10 +78,12 @@ class Wording:
         """The steps whose words the text has, whatever its values. The closest fit decides."""
         if (key := (text, by_handout)) not in self._owners:
             line = text.strip() if len(text) <= bounds.LONGEST_LINE else ""
+            # A rule of dashes is no minus sign with a value after it.
+            is_rule = len(set(line)) == 1
             closeness = [
                 (len(essence("".join(words))), step)
                 for step, words in (self._handout if by_handout else self._handout + self._own)
-                if line and "\n" not in line and any(words)
+                if line and "\n" not in line and any(words) and not (is_rule and words[1:])
                 if fits(words, line)
                 or (not words[1:] and essence(words[0]) == essence(shape(line)))
             ]
