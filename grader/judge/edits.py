@@ -291,8 +291,8 @@ class Edits:
                 yield absent(Kind.OMITTED, bounds.BORROWED_WORDS, due.after())
             elif self._asked_again(reading).may_leave_out(step):
                 yield absent(Kind.MISSING, bounds.KNOWN_WORDS, due.after())
-            elif step in self.screen.sole_owners and not step.is_row:
-                # It has moved, and is paid for as an extra line where it stands.
+            elif self.screen.has_below(step, at):
+                # It has moved down, and is paid for as an extra line where it stands.
                 yield absent(Kind.MISSING, bounds.ANY_WORDS, due.after())
             elif step.is_spare:
                 yield absent(Kind.OMITTED, bounds.ANY_WORDS, due.after())

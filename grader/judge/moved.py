@@ -6,6 +6,7 @@ They move there when a program reads all its input before it prints, or prints a
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -30,14 +31,17 @@ def within_turn(turn: Turn, screen: Screen) -> Turn:
     for seen in turn if loose else ():
         is_absent = seen.kind is Kind.MISSING or is_mistaken(seen)
         if is_absent and _is_plain(seen) and times_due[seen.step] == 1:
-            free = (x for x in loose if x is not seen and x not in found.values())
-            if line := next((x for x in free if _is_line(seen, x, screen.wording)), None):
+            free = [x for x in loose if x is not seen and x not in found.values()]
+            right = (x for x in free if _is_line(seen, x, screen.wording))
+            wrong = (x for x in free if screen.wording.owners(x.actual or "") == {seen.step})
+            if line := next(chain(right, wrong if seen.step.has_values else ()), None):
                 found[seen] = line
     lines = []
     for seen in turn:
         is_claimed = seen in found.values()
         if line := found.get(seen):
-            lines.append(replace(seen, kind=Kind.MOVED, offset=line.offset, actual=line.actual))
+            kind = Kind.MOVED if _is_line(seen, line, screen.wording) else Kind.WRONG_VALUE
+            lines.append(replace(seen, kind=kind, offset=line.offset, actual=line.actual))
             if seen in loose and not is_claimed:
                 lines.append(replace(seen, kind=Kind.EXTRA, due=None))
         elif seen.due or not is_claimed:

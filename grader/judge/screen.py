@@ -6,7 +6,6 @@ several, where it splits one. A prompt is all that is left when the program wait
 
 import re
 from collections.abc import Iterator, Set
-from functools import cached_property
 from itertools import accumulate, groupby, islice
 from typing import NamedTuple
 
@@ -59,11 +58,11 @@ class Screen:
     def next_line(self, at: int) -> int:
         return self._noise.get(onward := self.line_end(at) + 1, onward)
 
-    @cached_property
-    def sole_owners(self) -> set[Step]:
-        """The steps that have a line here in words which are theirs alone."""
-        owners = map(self.wording.owners, self.text.split("\n", bounds.FLOOD)[:-1])
-        return {step for own in owners if len(own) == 1 for step in own}
+    def has_below(self, step: Step, at: int) -> bool:
+        """Whether the first line from here on that has only this step's words is a later one."""
+        lines = () if step.is_row else self.text[at:].split("\n", bounds.WAYS)[:-1]
+        owned = (n for n, line in enumerate(lines) if self.wording.owners(line) == {step})
+        return next(owned, 0) > 0
 
     def _find_noise(self, most_due: int) -> dict[int, int]:
         """The middle of each block of alike lines, and of each flood, as its start and its end."""

@@ -87,12 +87,12 @@ def phrase_in(phrase: str, text: str, at: int = 0) -> re.Match[str] | None:
 def places_of(answer: Any, text: str, at: int) -> list[tuple[bool, bool, int]]:
     """For each part of an outcome that shows: if in a longer word, if before `at`, and its end."""
     places, lower = [], text.lower()
-    for leaf in leaves_of(answer):
+    for leaf in (leaf for leaf in leaves_of(answer) if leaf in lower or " " in leaf):
         edge = r"\d" if leaf[0].isdecimal() else r"[^\W\d]"
         # An amount of 7.5 may be shown as 7.50.
         zeros = "0*" if "." in leaf and _NUMBER.fullmatch(leaf) else ""
         whole = re.compile(rf"(?<!{edge}){re.escape(leaf)}{zeros}(?!{edge})")
-        found = (whole.search(lower, at) or whole.search(lower)) if leaf in lower else None
+        found = whole.search(lower, at) or whole.search(lower)
         if not found and " " in leaf:
             found = phrase_in(leaf, lower, at) or phrase_in(leaf, lower)
         start = found.start() if found else max(lower.find(leaf, at), -1)

@@ -169,7 +169,7 @@ class Replies:
             return self._like(prompt, game.history.inputs, random)
         model = self.prompts.samples_for(prompt)[0]
         if move.kind == "earlier":
-            options = [text for text in game.replies if _is_like(text, model)]
+            options = [text for text in game.replies if text and _is_like(text, model)]
         elif move.kind == "held":
             held = held_by(game).get(move.text)
             is_table = move.text in prompt.holders and isinstance(held, dict | list | tuple | set)

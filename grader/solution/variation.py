@@ -14,6 +14,8 @@ from grader.solution.surroundings import Inputs
 
 NUMBER = re.compile(r"(?<![\w.])-?(?:\d+(?:\.\d+)?|\.\d+)(?![\w.])")
 _MINUTES = re.compile(r"(?<=\d:)[0-5]\d(?![\d.])")
+# A number with a zero before it, or three in the form of a date.
+_PADDED = re.compile(r"(?<![\d.])0\d|\d([-/])\d\d\1\d")
 _WORD = re.compile(r"\b[A-Za-z][a-z]{2,}\b")
 _WORDS = (
     "amber birch cedar delta ember fern grove hazel iris juniper kelp lotus maple nutmeg "
@@ -90,13 +92,13 @@ def with_other_numbers(text: str, alike: Sequence[str], random: Random) -> str:
 
 
 def with_numbers(text: str, numbers: Iterator[str]) -> str:
-    """Each in the place of one of its own. The minutes of a time stay minutes."""
+    """Each in the place of one of its own. Minutes stay minutes, and a date keeps its form."""
 
     def written(old: re.Match[str]) -> str:
         number = next(numbers)
         if _MINUTES.match(text, old.start()):
             return f"{min(abs(int(float(number))), 59):02}"
-        return number
+        return number.zfill(len(old[0])) if number.isdecimal() and _PADDED.search(text) else number
 
     return NUMBER.sub(written, text)
 

@@ -231,3 +231,95 @@ def test_the_indent_of_a_row_of_numbers_is_no_mere_wording(tmp_path):
     )
     spec, _ = draft(tmp_path, source, ["5"])
     assert graded(spec, source.replace("size - row", "0")).lost() - {"wording"}
+
+
+def test_a_bare_row_that_should_have_gone_is_a_fault(tmp_path):
+    source = (
+        "names = []\nwhile (name := input('Name: ')) != 'q':\n"
+        "    names = (names[1:] or names) if name == 'next' else [*names, name]\n"
+        "    for waiting in names:\n        print(waiting)"
+    )
+    spec, _ = draft(tmp_path, source, ["Ada\nBob\nnext\nEve\nnext\nq"])
+    assert graded(spec, source.replace("names[1:] or ", "")).lost() == {"names"}
+
+
+def test_lines_may_move_in_words_of_the_programs_own(tmp_path):
+    start = "dogs = int(input('Guests: ')) * 3\n"
+    source = start + (
+        "print('Packs of dogs:', dogs // 10 + 1)\nprint('Packs of buns:', dogs // 8 + 1)\n"
+        "print('Dogs left:', 10 - dogs % 10)\nprint('Buns left:', 8 - dogs % 8)"
+    )
+    spec, _ = draft(tmp_path, source, ["14"])
+    own = start + (
+        "print(dogs // 8 + 1, 'packs of buns')\nprint(dogs // 10 + 1, 'packs of dogs')\n"
+        "print('There are', 8 - dogs % 8, 'buns left')\n"
+        "print('There are', 10 - dogs % 10, 'dogs left')"
+    )
+    assert graded(spec, own).lost() == {"wording"}
+    assert graded(spec, own.replace("// 8", "// 7")).lost() == {"wording", "packs_buns"}
+
+
+def test_a_line_that_moves_above_a_table_is_not_taken_for_its_heading(tmp_path):
+    start = "marks = [int(input('Mark: ')) for _ in range(3)]\n"
+    table = "for mark in marks:\n    print('Twice', mark, 'is', 2 * mark)\n"
+    spec, _ = draft(
+        tmp_path, f"{start}print('TABLE')\n{table}print('Sum:', sum(marks))", ["9\n5\n7"]
+    )
+    assert graded(spec, f"{start}print('They make', sum(marks))\n{table}").lost() == {"wording"}
+
+
+def test_two_outcomes_may_come_in_the_other_order(tmp_path):
+    start = "age = int(input('Age: '))\n"
+    lines = (
+        "if age > 20:\n    print('Over by', age - 20)\n",
+        "if age < 60:\n    print('Under by', 60 - age)\n",
+    )
+    spec, _ = draft(tmp_path, start + "".join(lines), ["40", "70", "10"])
+    assert graded(spec, start + "".join(reversed(lines))).lost() == {"wording"}
+
+
+def test_one_line_may_do_for_two_that_always_come_together(tmp_path):
+    source = (
+        "while (code := input('Code: ')) != 'q':\n    if len(code) == 3:\n"
+        "        print('That fits.')\n        print('Let us go on.')\n"
+        "    else:\n        print('No good.')"
+    )
+    spec, _ = draft(tmp_path, source, ["abc\nde\nq"])
+    short = source.replace("print('Let us go on.')", "pass")
+    assert graded(spec, short).lost() == {"wording"}
+    assert graded(spec, short.replace("print('That fits.')", "pass")).lost() == {"fits"}
+
+
+def test_an_amount_in_thousands_that_is_left_unrounded_is_a_slip(tmp_path):
+    source = "print(f'Saved: ${int(input()) * 99 * 0.4:,.2f}')"
+    spec, _ = draft(tmp_path, source, ["101"])
+    assert graded(spec, source.replace(":,.2f", "")).lost() == {"wording"}
+
+
+def test_a_line_after_a_loop_that_may_return_is_an_outcome(tmp_path):
+    source = (
+        "def main():\n    for turn in range(3):\n        if input('Word: ') == 'open':\n"
+        "            print('In on try', turn)\n            return\n    print('Locked out.')\nmain()"
+    )
+    spec, _ = draft(tmp_path, source, ["shut\nopen", "one\ntwo\nsix"])
+    assert graded(spec, source.replace("print('Locked out.')", "pass")).lost() == {"locked_out"}
+
+
+def test_a_list_that_is_wrong_costs_once_though_it_is_tested_first(tmp_path):
+    source = (
+        "kept = []\nwhile (amount := int(input('Amount: '))) != 0:\n"
+        "    if amount <= 50:\n        kept.append(amount)\n"
+        "    if not kept:\n        print('Nothing yet.')\n"
+        "    for each in kept:\n        print('Kept:', each)"
+    )
+    spec, _ = draft(tmp_path, source, ["70\n20\n90\n0"])
+    assert graded(spec, source.replace("<= 50", "<= 75")).lost() == {"kept"}
+
+
+def test_a_cent_that_is_lost_costs_one_rule_whichever_coin_shows_it(tmp_path):
+    source = "cents = round(float(input('Change: ')) * 100)\n" + "".join(
+        f"{coin}, cents = divmod(cents, {worth})\nif {coin}:\n    print('{coin}:', {coin})\n"
+        for coin, worth in (("quarters", 25), ("dimes", 10), ("nickels", 5), ("pennies", 1))
+    )
+    spec, _ = draft(tmp_path, source, ["4.35", "0.29", "1.15"])
+    assert len(graded(spec, source.replace("round(", "int(")).lost()) == 1

@@ -1,5 +1,8 @@
 """Draws that are easy to misread, and ranges that are slightly out."""
 
+import pytest
+
+from grader.errors import GraderError
 from grader.judge.plan import Plan
 from tests.drafting.drafted import GAMES, draft, lost, source_of
 from tests.judge.in_process import graded
@@ -99,3 +102,12 @@ def test_an_amount_that_is_drawn_is_read_with_its_last_zero(tmp_path):
     spec, _ = draft(tmp_path, source, ["4"])
     assert not Plan(spec, 1).model.survey.showing.hidden_places
     assert graded(spec, OTHER_LUCK + source.replace("You owe", "Due:")).lost() == {"wording"}
+
+
+def test_a_solution_whose_own_games_cannot_be_read_is_refused_at_that_line(tmp_path):
+    source = (
+        "import random\nhand = []\nwhile sum(hand) < 30:\n"
+        "    hand.append(random.randint(2, 9))\nprint('Hand:', sorted(hand), sum(hand))"
+    )
+    with pytest.raises(GraderError, match=r"solution.py:5: the grader cannot always tell"):
+        draft(tmp_path, source, [""])

@@ -141,3 +141,52 @@ def test_an_echo_earns_nothing_though_a_line_shows_a_part_of_the_reply(tmp_path)
     )
     spec, _ = draft(tmp_path, source, ["15/2024"])
     assert graded(spec, "for _ in range(20):\n    print(input('> '))").score == 0
+
+
+def test_only_the_answers_of_a_question_are_typed_though_no_sample_comes_to_it(tmp_path):
+    source = (
+        "def ask(question):\n    return input(question + ' (yes/no)\\n') == 'yes'\n"
+        "if ask('Is it a cat/dog?'):\n    print('A pet.')\nelif ask('Does it fly?'):\n"
+        "    print('A bird.' if ask('Does it sing?') else 'A bat.')\nelse:\n    print('A fish.')"
+    )
+    spec, unreached = draft(tmp_path, source, ["no\nno"])
+    assert not unreached
+    assert not graded(spec, source.replace("== 'yes'", "!= 'no'")).lost()
+
+
+def test_a_name_is_not_typed_again_for_an_address(tmp_path):
+    source = (
+        "while (address := input('Address: ')) != '':\n"
+        "    print(input('Name: '), 'is at', address.split('@')[-1])"
+    )
+    spec, _ = draft(tmp_path, source, ["ada@one.org\nAda King\nbo@two.org\nBo Li\n\n"])
+    assert not graded(spec, source.replace("[-1]", "[1]")).lost()
+
+
+def test_less_is_not_paid_than_a_draw_says_is_owed(tmp_path):
+    start = "import random\nowed = random.randint(1, 40)\nprint('You owe', owed)\n"
+    end = "print('Change:', paid - owed)"
+    spec, _ = draft(tmp_path, f"{start}paid = int(input('Paid: '))\n{end}", ["50"])
+    careful = "while (paid := int(input('Paid: '))) < owed:\n    print('Too little.')\n"
+    assert not graded(spec, start + careful + end).lost()
+    assert not graded(
+        spec, start.replace("owed =", "random.random()\nowed =") + careful + end
+    ).lost()
+
+
+def test_a_program_that_crashes_on_decimals_can_show_the_rest_on_whole_numbers(tmp_path):
+    source = (
+        "rain = [float(input('Rain: ')) for _ in range(6)]\n"
+        "print(f'Total: {sum(rain):.1f}')\nprint(f'Most: {max(rain):.1f}')"
+    )
+    spec, _ = draft(tmp_path, source, ["3.5\n2.5\n4.1\n6.2\n1.5\n2.2"])
+    assert graded(spec, source.replace("float(", "int(")).lost() == {"flow"}
+
+
+def test_a_date_is_typed_in_the_form_of_its_sample(tmp_path):
+    source = (
+        "year, month, day = map(int, input('Date: ').split('-'))\nprint('Day', 30 * month + day)"
+    )
+    spec, _ = draft(tmp_path, source, ["2024-11-12"])
+    sliced = "text = input('Date: ')\nprint('Day', 30 * int(text[5:7]) + int(text[8:10]))"
+    assert not graded(spec, sliced).lost()

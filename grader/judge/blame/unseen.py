@@ -98,16 +98,18 @@ class UnseenCauses:
 
 
 def rules_beside(game: Played, fault: Observation) -> set[str]:
-    """Those of the faults later in the turn that may have come first in the program.
+    """Those of the turn's other faults that may have come first in the program.
 
     A test may be acted on before a line is printed, and a list may be tested before it is shown.
     """
     turn, own = game.turns[fault.turn], fault.step
-    later = [seen for seen in turn[turn.index(fault) + 1 :] if seen.kind in FAULTS]
+    later = turn[turn.index(fault) + 1 :]
     tests = [
         x.step for x in later if x.kind is Kind.WRONG_TURN and x.step.branch_spoils & own.reads
     ]
-    lines = [seen.step for seen in later] if fault.kind in _WRONG_WAYS else []
+    lines = [
+        x.step for x in turn if x.kind in FAULTS and fault.kind in (*_WRONG_WAYS, Kind.MISSING)
+    ]
     lines += game.wording.owners(fault.actual or "") if fault.kind is Kind.WRONG_LINE else ()
     rows = [step for step in lines if step.is_row and step.guards & own.guards]
     return {step.rule for step in (*tests, *rows)} - {fault.rule}

@@ -17,6 +17,7 @@ from grader.judge.models.solution_states import Histories, NextLine, Sitting
 from grader.judge.models.solution_steps import Steps
 from grader.judge.observations import Observation
 from grader.judge.wording.wording import is_bare
+from grader.solution.budgets import OUTCOMES
 from grader.solution.game_history import History
 from grader.solution.instrument import SolutionCode
 from grader.solution.surroundings import Inputs
@@ -143,7 +144,8 @@ class Solution:
 
     def unread_line(self) -> OutputLine | None:
         """The first at which the survey's own games cannot be followed, if there is one."""
-        for game in self.survey.games if self.survey.is_random else ():
+        games = self.survey.games if self.survey.is_random else []
+        for game in games[: OUTCOMES // self.survey.showing.widest]:
             for line in game.trace.lines[sum(1 for _ in self.follow(game)) :]:
                 return line
         return None

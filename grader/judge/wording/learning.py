@@ -91,14 +91,10 @@ def learn(steps: Sequence[Step], runs: Sequence[Sequence[Sequence[Observation]]]
         if any(texts[0] for _, texts in own) or step.role is Role.ASK
     }
     learnt = {step: _frames(step, own, outlines) for step, own in sightings.items()}
-    moved = {
-        frame.words
-        for step, known in learnt.items()
-        for frame in known.own
-        if step.has_values and not any(fits(frame.words, texts[0]) for _, texts in sightings[step])
-    }
-    # Any text passes for a plain line, so one that has moved may have been taken for that.
-    learnt |= {step: known.without(moved) for step, known in learnt.items() if not step.has_values}
+    for due in {due for due, *_ in outlines}:
+        # Words in which one step of a turn is always right only pass for another's by chance.
+        sure = {words for step in due & learnt.keys() for words in learnt[step].always_right}
+        learnt |= {step: learnt[step].without(sure) for step in due & learnt.keys() if sure}
     habits: set[Habit] = {
         (step, Kind.MISSING) for step in (sightings.keys() | passed_over) - printed
     }
@@ -212,7 +208,8 @@ def _frames(step: Step, sightings: Counter[Sighting], outlines: Counter[Outline]
     own = [frame for frame in ranked if frame in own]
     if (common := _in_common(own)) and _announces(step, common, outlines, is_rare):
         own.append(common)
-    return Learnt(tuple(own), frozenset(foreign))
+    always = (x.words for x in own if step.has_values and right[x] == sightings.total() > 1)
+    return Learnt(tuple(own), frozenset(foreign), frozenset(always))
 
 
 def _in_common(frames: Sequence[Frame]) -> Frame | None:

@@ -43,10 +43,12 @@ class Learnt(NamedTuple):
     own: tuple[Frame, ...] = ()
     # These came with the step at times, and belong to another, or hide a wrong value.
     foreign: frozenset[Frame] = frozenset()
+    # The words of those of its own that had the right values whenever it was due.
+    always_right: frozenset[Words] = frozenset()
 
-    def without(self, words: Set[Words]) -> "Learnt":
-        own = tuple(frame for frame in self.own if frame.words not in words)
-        return Learnt(own, self.foreign | {*self.own} - {*own})
+    def without(self, others: Set[Words]) -> "Learnt":
+        own = tuple(frame for frame in self.own if frame.words not in others - self.always_right)
+        return self._replace(own=own, foreign=self.foreign | {*self.own} - {*own})
 
 
 class Wording:
