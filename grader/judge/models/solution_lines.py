@@ -166,12 +166,11 @@ class Lines:
         return None
 
     def heralds_of(self, line: OutputLine) -> Iterator[OutputLine]:
-        """For a fixed line, those above it in its branch. The first tells as much as all do."""
+        """For a fixed line, those above it in just the same turns. The first tells what all do."""
         is_fixed = self.outline.variables.isdisjoint(names_in(self.statement(line)))
         for other in takewhile(lambda other: is_fixed and other is not line, self):
             is_plain = not (other.is_prompt or other.values) and is_worded(other)
-            is_beside = is_plain and self.is_beside(other, self.statement(line))
-            if is_beside and self._turns[other.kind] == self._turns[line.kind]:
+            if is_plain and self._turns[other.kind] == self._turns[line.kind]:
                 yield other
 
     def _note(self, game: int, lines: list[OutputLine]) -> None:

@@ -18,6 +18,7 @@ from grader.judge.observations import HOLDS, LAST_FAULTS, Kind, Observation
 from grader.judge.wording.frames import (
     Frame,
     fits,
+    has_words,
     letters,
     placings,
     shape,
@@ -209,7 +210,8 @@ def _frames(step: Step, sightings: Counter[Sighting], outlines: Counter[Outline]
     if (common := _in_common(own)) and _announces(step, common, outlines, is_rare):
         own.append(common)
     always = (x.words for x in own if step.has_values and right[x] == sightings.total() > 1)
-    return Learnt(tuple(own), frozenset(foreign), frozenset(always))
+    worded = frozenset(words for words in always if has_words("".join(words)))
+    return Learnt(tuple(own), frozenset(foreign), worded)
 
 
 def _in_common(frames: Sequence[Frame]) -> Frame | None:
