@@ -285,3 +285,15 @@ def test_a_farewell_is_no_rewording_of_the_outcome_above_it(tmp_path):
     spec, _ = draft(tmp_path, source, ["tea\nmilk\ncoffee", "egg\nham\nbun"])
     own = source.replace("Too many attempts.", "Sorry, you are out of tries.") + "\nprint('Bye.')"
     assert graded(spec, own).lost() == {"wording"}
+
+
+def test_a_misspelt_verdict_is_not_a_long_value_in_a_shorter_line(tmp_path):
+    source = (
+        "score = 3 * int(input('Hits: '))\nif score > 30:\n"
+        "    print(f'Your score is {score}, and you go through to the final.')\n"
+        "else:\n    print(f'Your score is {score}.')"
+    )
+    spec, _ = draft(tmp_path, source, ["14", "5"])
+    misspelt = source.replace("through", "thru")
+    assert graded(spec, misspelt).lost() == {"wording"}
+    assert graded(spec, misspelt.replace("> 30", ">= 30")).lost() == {"wording", "score"}

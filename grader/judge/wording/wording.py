@@ -17,6 +17,7 @@ from grader.judge.wording.frames import (
     essence,
     fits,
     has_words,
+    letters,
     placings,
     shape,
     shaped,
@@ -90,7 +91,13 @@ class Wording:
                 or (not words[1:] and essence(words[0]) == essence(shape(line)))
             ]
             closest = max((length for length, _ in closeness), default=0)
-            self._owners[key] = frozenset(step for length, step in closeness if length == closest)
+            owners = frozenset(step for length, step in closeness if length == closest)
+            # What stands where a short line has its value may be the words of a longer one.
+            rivals = (x for owner in owners if owner.has_values for x in owner.rivals - owners)
+            kept = (
+                share_kept(" ".join(x.words[0]), line) * len(letters(*x.words[0])) for x in rivals
+            )
+            self._owners[key] = frozenset() if max(kept, default=0) > closest else owners
         return self._owners[key]
 
     def is_anothers(self, step: Step, text: str, *, by_handout: bool = False) -> bool:
@@ -172,10 +179,14 @@ class Wording:
 
     def _may_borrow(self, step: Step, text: str) -> bool:
         """A prompt may have any other's words. A line may share only the program's own words, and
-        not with a rival.
+        not with a rival. Nor is a plain line one that always has another's values.
         """
-        is_rivals = not step.rivals.isdisjoint(self.owners(text))
-        return step.asks or not (is_rivals or self.is_anothers(step, text, by_handout=True))
+        owners = self.owners(text)
+        is_shown = not step.has_values and any(
+            self.learnt[owner].always_right for owner in owners & self.learnt.keys()
+        )
+        is_taken = is_shown or step.rivals & owners or self.is_anothers(step, text, by_handout=True)
+        return step.asks or not is_taken
 
     def _wrong(self, step: Step, text: str, kind: Kind, *, has_other_count: bool) -> Likeness:
         if self.is_anothers(step, text):
