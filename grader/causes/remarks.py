@@ -111,7 +111,9 @@ def _deed(statement: Statement, event: Executed, trace: RunTrace, hint: str) -> 
         return f"{' and '.join(changes)} here{values}"
     if "print" in statement.calls and (printed := trace.printed_by(event).strip()):
         return f"This line printed {_cut(repr(printed))}{values}"
-    return values and f"This line ran{values}"
+    called = (trace.statement[e].function for e in trace.events if e.caller == number)
+    deed = next((f"called {_name(function)}" for function in called if _name(function)), "ran")
+    return values and f"This line {deed}{values}"
 
 
 def runaway_loops(trace: RunTrace) -> list[Executed]:

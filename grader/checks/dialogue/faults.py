@@ -72,17 +72,17 @@ class FaultWriter:
                 seen = at_first_difference(seen, charge.game)
                 yield Finding(rule.id, fault=self._fault(charge, seen), seen=(charge.game, seen))
 
-    def _fault(self, charge: Charge, one: Observation) -> Fault:
+    def _fault(self, charge: Charge, seen: Observation) -> Fault:
         game = charge.game
         if (
             charge.rule == WORDING
-            and one.kind in (Kind.WRONG_VALUE, Kind.UNMET)
-            and one.rule != WORDING
+            and seen.kind in (Kind.WRONG_VALUE, Kind.UNMET)
+            and seen.rule != WORDING
         ):
-            one = replace(one, kind=Kind.REWORDED, message="")
-        stage: Stage = "wording" if one.kind in SLIPS else "logic"
-        one = one if one.kind is Kind.STOPPED else out_of_order(one, game)
-        transcript, line = _transcript(game.exchanges, one)
+            seen = replace(seen, kind=Kind.REWORDED, message="")
+        stage: Stage = "wording" if seen.kind in SLIPS else "logic"
+        seen = seen if seen.kind is Kind.STOPPED else out_of_order(seen, game)
+        transcript, line = _transcript(game.exchanges, seen)
         fault = Fault(
             message="",
             kind=_kind(charge),
@@ -92,42 +92,42 @@ class FaultWriter:
             transcript=transcript,
             hidden=game.run.hidden,
         )
-        if one.kind is Kind.STOPPED:
+        if seen.kind is Kind.STOPPED:
             return self._stop(fault, charge)
-        if self._is_unwritten and not one.file:
+        if self._is_unwritten and not seen.file:
             return Fault(
                 message=PRINTS_NOTHING,
                 kind=fault.kind,
                 stage="unwritten",
-                expected=line_due(one),
+                expected=line_due(seen),
                 hint_applies=False,
                 hidden=fault.hidden,
             )
-        sentence = describe(one, game)
-        reason = charge.reason * (charge.reason != one.message)
+        sentence = describe(seen, game)
+        reason = charge.reason * (charge.reason != seen.message)
         is_late = stage == "logic" and _is_off_course(charge)
         fault = replace(
             fault,
             message=sentences(sentence, reason, AFTER_A_MISTAKE * is_late),
-            doubt="off_course" if is_late else "own_words" if may_be_reworded(one, game) else "",
+            doubt="off_course" if is_late else "own_words" if may_be_reworded(seen, game) else "",
             stage=stage,
-            hint_applies=one.kind not in _BESIDE_ANY_HINT or bool(charge.reason),
+            hint_applies=seen.kind not in _BESIDE_ANY_HINT or bool(charge.reason),
         )
-        if one.kind is Kind.OUT_OF_RANGE:
+        if seen.kind is Kind.OUT_OF_RANGE:
             return replace(fault, transcript=transcript_of(game))
-        expected, actual = line_due(one), one.actual and _cut(one.actual)
-        if expected == one.actual or one.kind is Kind.MOVED:
+        expected, actual = line_due(seen), seen.actual and _cut(seen.actual)
+        if expected == seen.actual or seen.kind is Kind.MOVED:
             # The same words, where it is the line's end or its place that is wrong.
             expected = actual = None
-        if one.file:
+        if seen.file:
             return replace(fault, expected=expected, actual=actual)
-        if one.actual is None and not is_waiting(game, one.turn):
+        if seen.actual is None and not is_waiting(game, seen.turn):
             return replace(fault, expected=expected, line=line)
-        place = self._tracer and self._tracer.printer(game, one)
+        place = self._tracer and self._tracer.printer(game, seen)
         remark = sentence
-        if one.actual is None:
+        if seen.actual is None:
             remark = "It waits for input at this line."
-        elif one.kind in (Kind.MISSING, Kind.OMITTED):
+        elif seen.kind in (Kind.MISSING, Kind.OMITTED):
             remark, actual = "Instead, your program went on to this line.", None
         source = place and self._source.evidence(remark, place.line, place.file)
         return replace(fault, expected=expected, actual=actual, line=line, source=source)
@@ -196,12 +196,12 @@ def _stops_behind(charges: list[Charge]) -> Iterator[Charge]:
         return game.limit or game.crash
 
     told = {cause(charge.game) for charge in charges if charge.observation.kind is Kind.STOPPED}
-    for rule, game, one, _ in sorted(charges, key=lambda one: len(one.game.exchanges)):
+    for rule, game, seen, _ in sorted(charges, key=lambda charge: len(charge.game.exchanges)):
         last = len(game.exchanges) - 1
-        if cause(game) and cause(game) not in told and one.kind in FAULTS:
+        if cause(game) and cause(game) not in told and seen.kind in FAULTS:
             told.add(cause(game))
             end = len(game.exchanges[last].printed)
-            yield Charge(rule, game, Observation(Kind.STOPPED, one.step, end, turn=last))
+            yield Charge(rule, game, Observation(Kind.STOPPED, seen.step, end, turn=last))
 
 
 def command_of(spec: Spec, game: Played) -> str:
@@ -217,12 +217,12 @@ def screen_lines(exchange: Exchange) -> list[ScreenLine]:
 
 
 def _transcript(
-    exchanges: list[Exchange], one: Observation
+    exchanges: list[Exchange], seen: Observation
 ) -> tuple[tuple[ScreenLine, ...], int | None]:
-    before = [line for exchange in exchanges[: one.turn] for line in few(screen_lines(exchange))]
-    printed = exchanges[one.turn].printed
+    before = [line for exchange in exchanges[: seen.turn] for line in few(screen_lines(exchange))]
+    printed = exchanges[seen.turn].printed
     lines = screen_lines(Exchange(printed))
-    index = printed.count("\n", 0, one.offset)
+    index = printed.count("\n", 0, seen.offset)
     before += few(lines[:index])
     rest = lines[index : index + _LINES_AFTER]
     return (*before, *rest), len(before) if rest else None
@@ -252,18 +252,18 @@ def _cut(text: str) -> str:
 
 def _order(charge: Charge) -> tuple[int, ...]:
     """A crash first, and then the shortest of those that are on course."""
-    one, run = charge.observation, charge.game.run
+    seen, run = charge.observation, charge.game.run
     size = sum(map(len, run.files.values()))
-    is_stop = one.kind is Kind.STOPPED
-    return run.hidden, not is_stop, _is_off_course(charge), one.turn, one.offset, size
+    is_stop = seen.kind is Kind.STOPPED
+    return run.hidden, not is_stop, _is_off_course(charge), seen.turn, seen.offset, size
 
 
 def _kind(charge: Charge) -> str:
-    one, game = charge.observation, charge.game
-    if one.kind is Kind.STOPPED:
+    seen, game = charge.observation, charge.game
+    if seen.kind is Kind.STOPPED:
         cause = game.limit or (game.crash.error_type if game.crash else "")
-        return f"{charge.rule}/{one.kind.value}/{cause}"
+        return f"{charge.rule}/{seen.kind.value}/{cause}"
     # A line with a wrong value has its own fault, so one of them is enough to show other words.
-    is_told = charge.rule == WORDING != one.rule and one.kind is Kind.WRONG_VALUE
-    place = "" if one.kind is Kind.EXTRA or is_told else f"/{one.step.number}"
-    return f"{charge.rule}/{one.kind.value}{place}"
+    is_told = charge.rule == WORDING != seen.rule and seen.kind is Kind.WRONG_VALUE
+    place = "" if seen.kind is Kind.EXTRA or is_told else f"/{seen.step.number}"
+    return f"{charge.rule}/{seen.kind.value}{place}"

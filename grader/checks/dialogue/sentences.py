@@ -12,7 +12,7 @@ from grader.judge.due import Form, Role
 from grader.judge.observations import HOLDS, Kind, Observation
 from grader.judge.plan import Run
 from grader.judge.player import Played
-from grader.judge.wording.frames import essence, shape, squeezed
+from grader.judge.wording.frames import essence, shape, share_kept, squeezed
 from grader.judge.wording.values import GROUPED_NUMBER, NUMBER, canonical, numbers_in
 from grader.limits import Limits
 from grader.text import sentences, values_in
@@ -157,10 +157,12 @@ def may_be_reworded(seen: Observation, game: Played) -> bool:
     lines = [seen.actual] if seen.kind in (Kind.WRONG_TURN, Kind.WRONG_LINE) else []
     is_bare = seen.kind is Kind.WRONG_VALUE and not any(map(any, seen.step.words))
     if seen.kind is Kind.WRONG_VALUE:
-        # With no word in common, it may be meant for some other line. Where a bare value is due,
-        # a lone word such as None stands for that value.
-        due, given = (set(_WORD.findall((x or "").lower())) for x in (line_due(seen), seen.actual))
-        lines = [seen.actual] if len(given) > is_bare and not given & due else []
+        # With few of its words, it may be meant for some other line, unless those are known to be
+        # the program's for this one. Where a bare value is due, a lone word such as None is that.
+        text = seen.actual or ""
+        is_like = 2 * share_kept(" ".join(seen.step.words[0]), text) >= 1
+        is_like |= seen.step in game.wording.owners(text) and not is_bare
+        lines = [text] if len(_WORD.findall(text)) > is_bare and not is_like else []
     if seen.kind is Kind.MISSING or is_bare:
         lines += [x.actual for x in game.turns[seen.turn] if x.kind in (Kind.EXTRA, Kind.STRAY)]
     whole = game.exchanges[seen.turn].printed.split("\n")[:-1]

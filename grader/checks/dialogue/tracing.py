@@ -109,17 +109,17 @@ class Tracer:
         self._own_files = own_files
         self._played: dict[Played, MarkedRun] = {}
 
-    def printer(self, game: Played, one: Observation) -> Place | None:
+    def printer(self, game: Played, seen: Observation) -> Place | None:
         """What printed the observation's line."""
-        printed = game.exchanges[one.turn].printed
-        lines, index = printed.split("\n"), printed.count("\n", 0, one.offset)
-        again = self._play(game, one.turn).turns[one.turn :]
+        printed = game.exchanges[seen.turn].printed
+        lines, index = printed.split("\n"), printed.count("\n", 0, seen.offset)
+        again = self._play(game, seen.turn).turns[seen.turn :]
         same = [pieces for pieces in (again[0] if again else ()) if _text(pieces) == lines[index]]
         if len(same) != lines.count(lines[index]):
             return None
         # Of a line that was printed in pieces, the piece in which it first goes wrong.
-        column = one.offset - printed.rfind("\n", 0, one.offset) - 1
-        column += len(list(takewhile(bool, map(eq, line_due(one) or "", lines[index][column:]))))
+        column = seen.offset - printed.rfind("\n", 0, seen.offset) - 1
+        column += len(list(takewhile(bool, map(eq, line_due(seen) or "", lines[index][column:]))))
         return _printer(same[lines[:index].count(lines[index])], column)
 
     def loop(self, game: Played) -> Place | None:
