@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo quick test coverage lint verify bench
+.PHONY: demo quick test slow coverage lint verify bench
 
 demo: .venv/installed
 	$(BIN)/grader grade examples/class -a hangman --out results
@@ -9,10 +9,13 @@ demo: .venv/installed
 quick: .venv/installed-dev
 	$(BIN)/pytest -n auto tests/spec tests/intake tests/submission tests/classroom/roster tests/judge \
 		tests/test_docs.py tests/test_layout.py tests/test_text.py \
-		--ignore tests/judge/test_laws.py --ignore tests/judge/test_generated.py
+		--ignore tests/judge/test_laws.py -m "not slow"
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n auto --dist worksteal
+	$(BIN)/pytest -n auto --dist worksteal -m "not slow"
+
+slow: .venv/installed-dev
+	$(BIN)/pytest -n auto --dist worksteal -m slow
 
 # Of the judge, by the tests that run it in their own process.
 coverage: .venv/installed-dev

@@ -32,7 +32,7 @@ jobs:
             ${{ matrix.python }}
           cache: pip
       - name: Test
-        run: make test
+        run: make test slow
       - name: Lint
         if: ${{ !cancelled() && matrix.python == '3.11' }}
         run: make lint

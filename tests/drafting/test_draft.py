@@ -90,6 +90,7 @@ CHANGES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CHANGES)
 def test_a_change_costs_its_own_rule(tmp_path, name):
     source = source_of(name)

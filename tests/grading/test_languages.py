@@ -6,6 +6,8 @@ import pytest
 
 import grader
 
+pytestmark = pytest.mark.slow
+
 LANGUAGES = {"c": ("math_practice.c", "cc"), "java": ("MathPractice.java", "javac")}
 # One edit to the solution, by language.
 SLIP = dict.fromkeys(LANGUAGES, ("You Scored", "You scored"))

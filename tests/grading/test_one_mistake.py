@@ -9,6 +9,8 @@ import grader
 from grader.spec.catalog import find_spec
 from tests.judge.in_process import graded
 
+pytestmark = pytest.mark.slow
+
 LIVES = 'print(f"You have {self.lives} {noun} remaining")'
 BOARD = 'print(f"The word is:  {self.board()}")'
 GALLOWS = r'print(" ___\n |  |\n |  " + "O|/"[: 6 - self.lives] + "\n_|_")'

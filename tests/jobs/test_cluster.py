@@ -22,6 +22,8 @@ from grader.process.interface import RunOptions
 from grader.spec.catalog import find_spec
 from tests.jobs.programs.sample_work import NO_CONFINEMENT, SPEC, obey
 
+pytestmark = pytest.mark.slow
+
 LOOPBACK_ONLY = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 # Each of these is run at the start of every Python process of one machine.
 OTHER_GRADER = "import grader.version; grader.version.VERSION = '0.0.1'"

@@ -7,6 +7,8 @@ import pytest
 from tests.judge.generated import FAMILIES, generate
 from tests.judge.in_process import graded
 
+pytestmark = pytest.mark.slow
+
 # Set SPECS_OF_A_FAMILY to try more.
 SPECS = int(os.environ.get("SPECS_OF_A_FAMILY", "5"))
 PROGRAMS = 20

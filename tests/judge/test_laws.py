@@ -28,6 +28,7 @@ def assert_truthful(result):
             assert fault.expected is None or fault.expected != fault.actual, fault
 
 
+@pytest.mark.slow
 def test_variants_of_the_solution_are_graded_fairly(assignment):
     spec, reference = assignment
 
@@ -51,6 +52,7 @@ def test_each_sample_loses_what_it_names(assignment):
         assert (result.lost() if result.score else result.failed()) == sample.loses, sample.name
 
 
+@pytest.mark.slow
 def test_a_program_that_does_none_of_the_work_earns_nothing(assignment):
     spec, _ = assignment
     for sample in worthless_programs(spec):

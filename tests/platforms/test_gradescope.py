@@ -13,6 +13,8 @@ import pytest
 
 from grader.process.sandbox import protection
 
+pytestmark = pytest.mark.slow
+
 OURS = f"python3.{sys.version_info.minor}"
 RIGHT = 'print(input("Word: ").upper())\n'
 # Tries for the spec and the results, then plays rightly only if both were closed to it.

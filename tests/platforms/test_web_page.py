@@ -13,6 +13,8 @@ import grader
 from grader.files import write_files
 from tests.drafting.drafted import GAMES, draft, source_of
 
+pytestmark = pytest.mark.slow
+
 IMPATIENT = """
 format: 1
 name: spin

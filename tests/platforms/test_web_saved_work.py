@@ -6,6 +6,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.slow
+
 FINISHED = 'print("Twice that is", 2 * int(input("Number: ")))'
 FILL_STORAGE = """() => {
     for (let size = 2 ** 22, n = 0; size >= 1; ) {

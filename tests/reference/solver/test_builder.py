@@ -6,6 +6,8 @@ import pytest
 
 from reference.hangman_solver.builder.__main__ import main, read_words
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def builder_extra():
