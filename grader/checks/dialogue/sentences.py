@@ -12,7 +12,7 @@ from grader.judge.due import Form, Role
 from grader.judge.observations import HOLDS, Kind, Observation
 from grader.judge.plan import Run
 from grader.judge.player import Played
-from grader.judge.wording.frames import essence, shape, share_kept, squeezed
+from grader.judge.wording.frames import essence, has_words, shape, share_kept, squeezed
 from grader.judge.wording.values import GROUPED_NUMBER, NUMBER, canonical, numbers_in
 from grader.limits import Limits
 from grader.text import sentences, values_in
@@ -162,6 +162,7 @@ def may_be_reworded(seen: Observation, game: Played) -> bool:
         text = seen.actual or ""
         is_like = 2 * share_kept(" ".join(seen.step.words[0]), text) >= 1
         is_like |= seen.step in game.wording.owners(text) and not is_bare
+        is_like |= any(has_words(x.shown) and x.shown in text for x in _form_due(seen).values)
         lines = [text] if len(_WORD.findall(text)) > is_bare and not is_like else []
     if seen.kind is Kind.MISSING or is_bare:
         lines += [x.actual for x in game.turns[seen.turn] if x.kind in (Kind.EXTRA, Kind.STRAY)]
