@@ -82,7 +82,9 @@ class Outline:
         return self.is_fixed(node.test) or "__name__" in names_in(node.test)
 
     def only_asks_again(self, loop: ast.AST) -> bool:
-        if not isinstance(loop, ast.While) or self.is_guard(loop):
+        if not (isinstance(loop, ast.While) and names_in(loop) & self.asking) or self.is_guard(
+            loop
+        ):
             return False
         return len(loop.body) < 4 and all(isinstance(x, ast.Expr | ast.Assign) for x in loop.body)
 
@@ -167,6 +169,14 @@ class Outline:
         values = ([getattr(item, "value", None) for item in items] for items in lists)
         texts = ([word for word in own if isinstance(word, str)] for own in values)
         return {word: own for own in texts for word in own if word.isalpha()}
+
+    @cached_property
+    def keywords(self) -> Names:
+        """The words that some text is held against, in small letters."""
+        calls = (x for x in self.nodes if isinstance(x, ast.Call) and name_of(x) == "startswith")
+        tests = (x for x in self.nodes if isinstance(x, ast.Compare | ast.MatchValue))
+        texts = (getattr(part, "value", 0) for test in (*calls, *tests) for part in ast.walk(test))
+        return frozenset(text.strip().lower() for text in texts if isinstance(text, str) and text)
 
     @cached_property
     def validated(self) -> Names:

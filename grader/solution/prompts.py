@@ -134,7 +134,8 @@ class Prompts:
         for game in games:
             prompts = [self.at(line) for line in game.prompts]
             for above, line in pairwise(game.trace.lines):
-                if line.is_prompt and not (above.is_prompt or any(map(str.isalpha, line.text))):
+                is_bare = line.is_prompt and not any(map(str.isalpha, line.text))
+                if is_bare and not above.is_prompt and re.search(r"\?|:\s*$", above.text):
                     self.at(line).text = "".join(above.words)
             by_turn = defaultdict(list)
             for comparison in game.comparisons:

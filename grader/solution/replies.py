@@ -27,7 +27,16 @@ from grader.solution.prompts import (
 from grader.solution.surroundings import Inputs
 from grader.solution.syntax import name_of
 from grader.solution.trace import OutputLine
-from grader.solution.variation import NUMBER, as_whole, mistyped, number_like, places_in, text_like
+from grader.solution.variation import (
+    NUMBER,
+    as_whole,
+    command_like,
+    commands_among,
+    mistyped,
+    number_like,
+    places_in,
+    text_like,
+)
 from grader.solution.watched import Comparison, Watched, as_it_is, is_number
 
 _TASTES = (0.2, 1.0, 1.0, 4.0)
@@ -197,6 +206,8 @@ class Replies:
         sample = random.choice(samples)
         if sample in inputs.files or random.random() < 0.2:
             return sample
+        if sample in (commands := commands_among(samples, self.program.outline.keywords)):
+            return command_like(sample, commands, random)
         if prompt.into & self.program.outline.validated and " " not in "".join(samples):
             return mistyped(samples, random)
         text = text_like(samples, random, prompt.alphabet)

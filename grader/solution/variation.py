@@ -6,7 +6,7 @@ it may be a month, or a mark out of 100. The solution's own bounds widen that la
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from random import Random
 
 from grader.solution.budgets import LINES_OF_A_FILE
@@ -16,6 +16,8 @@ NUMBER = re.compile(r"(?<![\w.])-?(?:\d+(?:\.\d+)?|\.\d+)(?![\w.])")
 _MINUTES = re.compile(r"(?<=\d:)[0-5]\d(?![\d.])")
 # A number with a zero before it, or three in the form of a date.
 _PADDED = re.compile(r"(?<![\d.])0\d|\d([-/])\d\d\1\d")
+# Between the parts of a command. The first that it has is the one.
+_SEPARATORS = "|;, -:"
 _WORD = re.compile(r"\b[A-Za-z][a-z]{2,}\b")
 _WORDS = (
     "amber birch cedar delta ember fern grove hazel iris juniper kelp lotus maple nutmeg "
@@ -70,6 +72,36 @@ def text_like(samples: Sequence[str], random: Random, alphabet: Iterable[str] | 
         random.choice([other for other in letters if _kind(other) == _kind(char)])
         for char in sample
     )
+
+
+def commands_among(samples: Sequence[str], keywords: Set[str]) -> list[str]:
+    """Those that start with a keyword, if any of them goes on to say more."""
+    commands = [text for text in samples if text.split(_gap_of(text))[0].lower() in keywords]
+    return commands if any(_gap_of(text) in text for text in commands) else []
+
+
+def _gap_of(command: str) -> str:
+    return next((sign for sign in _SEPARATORS if sign in command), " ")
+
+
+def command_like(sample: str, samples: Sequence[str], random: Random) -> str:
+    """Its first word stays. Each other part is mostly one that some sample has in that place, so
+    that a name comes again with other things.
+    """
+    gap = _gap_of(sample)
+    keyword, *parts = sample.split(gap)
+    rows = [other.split(gap)[1:] for other in samples]
+    for place, part in enumerate(parts):
+        column = (row[place] for row in rows if row[place:])
+        alike = [text for text in column if bool(NUMBER.search(text)) == bool(NUMBER.search(part))]
+        is_fresh = NUMBER.fullmatch(part) or random.random() < 0.2
+        parts[place] = _part_like(alike, random) if is_fresh else random.choice(alike)
+    return gap.join([keyword, *parts])
+
+
+def _part_like(parts: Sequence[str], random: Random) -> str:
+    numbers = [part for part in parts if NUMBER.fullmatch(part)]
+    return number_like(numbers, random) if numbers == parts else text_like(parts, random, None)
 
 
 def mistyped(samples: Sequence[str], random: Random) -> str:

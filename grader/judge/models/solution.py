@@ -17,7 +17,6 @@ from grader.judge.models.solution_states import Histories, NextLine, Sitting
 from grader.judge.models.solution_steps import Steps
 from grader.judge.observations import Observation
 from grader.judge.wording.wording import is_bare
-from grader.solution.budgets import OUTCOMES
 from grader.solution.game_history import History
 from grader.solution.instrument import SolutionCode
 from grader.solution.surroundings import Inputs
@@ -143,9 +142,13 @@ class Solution:
             yield self._own_games[number]
 
     def unread_line(self) -> OutputLine | None:
-        """The first at which the survey's own games cannot be followed, if there is one."""
-        games = self.survey.games if self.survey.is_random else []
-        for game in games[: OUTCOMES // self.survey.showing.widest]:
+        """The first at which the survey's own games cannot be followed, if there is one.
+
+        With hundreds of hidden outcomes that would take long, and those are all followed anyway.
+        """
+        for game in (
+            self.survey.games if self.survey.is_random and not self.survey.has_openings else ()
+        ):
             for line in game.trace.lines[sum(1 for _ in self.follow(game)) :]:
                 return line
         return None
