@@ -7,7 +7,7 @@ it finds is then used to make fresh games.
 import ast
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from itertools import cycle, islice, takewhile
+from itertools import cycle, islice, product, takewhile
 from random import Random
 from typing import NamedTuple
 
@@ -80,13 +80,15 @@ class Survey:
         self._by_junk: set[Hashable] = set()
         self._learn_from(shown)
         self._as_given = set(self.games)
+        held = [ReplyKind("held", name) for name in self._names_held]
         self._explore()
+        if {*self.games} == self._as_given:
+            self._learn_to_win(held)
         # A sample may stop short, if it was played with other draws.
         self.samples = [self._finished(sample) for sample in shown]
         self.is_random = any(game.trace.draws for game in self.games)
         if self.is_random:
             self._refuse_bad_luck()
-        held = [ReplyKind("held", name) for name in self._names_held]
         words = [ReplyKind("text", word) for word in dict.fromkeys(constants_in(program))]
         self._admit(Question.offered)
         self._admit(Question.junk, is_junk=True)
@@ -171,6 +173,14 @@ class Survey:
         self.program.has_negatives = any(n[0] == "-" for x in texts for n in NUMBER.findall(x))
         for game in games:
             self._keep(game)
+
+    def _learn_to_win(self, held: Sequence[ReplyKind]) -> None:
+        """A game may end only at its secret, which it compares with a reply piece by piece."""
+        for prompt, move in product([*self.replies.prompts.known.values()], held):
+            trial = self.replies.play(self._inputs[0], self._random, trial=(prompt, move))
+            prompt.also += [move] * (trial.trace.is_over and trial.is_fair)
+        self.replies.prompts.learn([])
+        self._explore()
 
     def _finished(self, sample: Script) -> Watched:
         for _ in range(budgets.RETRIES):

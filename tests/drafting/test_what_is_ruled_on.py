@@ -190,3 +190,38 @@ def test_a_date_is_typed_in_the_form_of_its_sample(tmp_path):
     spec, _ = draft(tmp_path, source, ["2024-11-12"])
     sliced = "text = input('Date: ')\nprint('Day', 30 * int(text[5:7]) + int(text[8:10]))"
     assert not graded(spec, sliced).lost()
+
+
+def test_a_command_keeps_its_keyword_and_a_name_comes_again_with_other_things(tmp_path):
+    source = (
+        "cars = {}\nfor _ in range(4):\n    verb, name, *plate = input().split()\n"
+        "    if verb == 'park':\n        print('Parked:', cars.setdefault(name, plate[0]))\n"
+        "    elif verb == 'leave':\n        print('Gone:', cars.pop(name, 'nobody'))"
+    )
+    spec, _ = draft(tmp_path, source, ["park Ada AB12\npark Bob CD34\nleave Ada\nleave Eve"])
+    assert not graded(spec, source.replace("elif verb == 'leave'", "else")).lost()
+    overwrites = source.replace(
+        "cars.setdefault(name, plate[0])", "cars.setdefault(name, plate[0]) and plate[0]"
+    )
+    assert graded(spec, overwrites).lost() == {"parked"}
+
+
+def test_a_game_that_ends_only_when_its_secret_is_matched_piece_by_piece(tmp_path):
+    source = (
+        "import random\nsecret, hits = str(random.randint(100, 199)), 0\nwhile hits < 3:\n"
+        "    hits = sum(a == b for a, b in zip(secret, input('Code: ')))\n    print('Hits:', hits)"
+    )
+    spec, _ = draft(tmp_path, source, ["987\n865"])
+    assert not graded(
+        spec, source.replace("secret, hits =", "_, secret, hits = random.random(),")
+    ).lost()
+
+
+def test_a_loop_that_only_draws_again_answers_for_how_it_ends(tmp_path):
+    source = (
+        "import random\ndef roll():\n    print('Rolled', face := random.randint(1, 6))\n"
+        "    return face\nface = roll()\nwhile face not in (1, 6):\n    face = roll()\n"
+        "print('Top!' if face == 6 else 'Bottom.')"
+    )
+    spec, _ = draft(tmp_path, source, [""])
+    assert graded(spec, source.replace("(1, 6):", "(6,):")).failed() in ({"top"}, {"bottom"})
