@@ -186,7 +186,10 @@ class Screen:
             return
         while end + 1 < self.last_line and not (due.step.is_read and end + 1 in self._noise):
             line = self.line_at(end + 1) or ""
-            if (has_words(line) and self.wording.owners(line)) or len(ends) > 4 * bounds.FLOOD:
+            # The words that were learnt for a split line may all stand in its last part.
+            is_rest = not (due.step.is_row or self.wording.owners(first))
+            owners = self.wording.owners(line) - ({due.step} if is_rest else set())
+            if (has_words(line) and owners) or len(ends) > 4 * bounds.FLOOD:
                 break
             ends.append(end := self.line_end(end + 1))
         if ends and not due.step.is_read:

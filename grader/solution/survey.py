@@ -78,11 +78,12 @@ class Survey:
         self.hidden: list[Watched] = []
         # What any nonsense leads to, so that no reply is let in for leading there.
         self._by_junk: set[Hashable] = set()
+        self._unended = 0
         self._learn_from(shown)
         self._as_given = set(self.games)
         held = [ReplyKind("held", name) for name in self._names_held]
         self._explore()
-        if {*self.games} == self._as_given:
+        if self._unended > len(self.games):
             self._learn_to_win(held)
         # A sample may stop short, if it was played with other draws.
         self.samples = [self._finished(sample) for sample in shown]
@@ -202,6 +203,7 @@ class Survey:
             self.replies.prompts.learn(games)
             for game in games:
                 self._keep(game)
+            self._unended += sum(len(game.replies) == budgets.LONGEST_GAME for game in games)
             turns += sum(len(game.replies) for game in games)
             if turns > budgets.SURVEY_TURNS and len(self.reached) == known:
                 break

@@ -323,3 +323,15 @@ def test_a_cent_that_is_lost_costs_one_rule_whichever_coin_shows_it(tmp_path):
     )
     spec, _ = draft(tmp_path, source, ["4.35", "0.29", "1.15"])
     assert len(graded(spec, source.replace("round(", "int(")).lost()) == 1
+
+
+def test_a_line_may_be_split_into_a_picture_and_a_sentence(tmp_path):
+    source = (
+        "seen = ''\nfor left in range(4, 0, -1):\n    seen += input('Letter: ')\n"
+        "    shown = ' '.join(c if c in seen else '_' for c in 'tiger')\n"
+        "    print('Word:', shown, ' Tries:', left)"
+    )
+    spec, _ = draft(tmp_path, source, ["t\nx\ne\nr"])
+    split = source.replace("'Word:', shown, ' Tries:'", "shown + '\\nChances remaining:'")
+    assert graded(spec, split).lost() == {"wording"}
+    assert graded(spec, split.replace("', left", "', left + 1")).lost() == {"wording", "word"}

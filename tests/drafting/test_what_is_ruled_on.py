@@ -206,6 +206,7 @@ def test_a_command_keeps_its_keyword_and_a_name_comes_again_with_other_things(tm
     assert graded(spec, overwrites).lost() == {"parked"}
 
 
+@pytest.mark.slow
 def test_a_game_that_ends_only_when_its_secret_is_matched_piece_by_piece(tmp_path):
     source = (
         "import random\nsecret, hits = str(random.randint(100, 199)), 0\nwhile hits < 3:\n"

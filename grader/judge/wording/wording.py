@@ -92,13 +92,17 @@ class Wording:
             ]
             closest = max((length for length, _ in closeness), default=0)
             owners = frozenset(step for length, step in closeness if length == closest)
-            # What stands where a short line has its value may be the words of a longer one.
-            rivals = (x for owner in owners if owner.has_values for x in owner.rivals - owners)
-            kept = (
-                share_kept(" ".join(x.words[0]), line) * len(letters(*x.words[0])) for x in rivals
-            )
-            self._owners[key] = frozenset() if max(kept, default=0) > closest else owners
+            is_open = any(owner.has_values for owner in owners)
+            is_longer = is_open and self._most_kept(line, owners) > closest
+            self._owners[key] = frozenset() if is_longer else owners
         return self._owners[key]
+
+    def _most_kept(self, line: str, owners: Set[Step]) -> float:
+        """The letters that a line has of some other step's words. What stands where a short line
+        has its value may be most of a longer one.
+        """
+        others = {" ".join(step.words[0]) for step, _ in self._handout if step not in owners}
+        return max((share_kept(words, line) * len(letters(words)) for words in others), default=0)
 
     def is_anothers(self, step: Step, text: str, *, by_handout: bool = False) -> bool:
         owners = self.owners(text, by_handout=by_handout)
