@@ -10,10 +10,10 @@ from itertools import accumulate, groupby, islice
 from typing import NamedTuple
 
 from grader.judge import bounds
-from grader.judge.due import Due, Role, Step
+from grader.judge.due import Due, Role, Step, Value
 from grader.judge.observations import HOLDS, Kind, Observation
 from grader.judge.wording.frames import has_words, placings, shape
-from grader.judge.wording.values import numbers_in, runs_on
+from grader.judge.wording.values import numbers_in, places, runs_on
 from grader.judge.wording.wording import Wording, is_bare
 
 # After the end of a clause, or of a number.
@@ -159,9 +159,14 @@ class Screen:
         text = self.text[at:end]
         if len(text) > bounds.LONGEST_LINE:
             return
+        forms = due.forms(text)
+        # A part of a line with no words is known only by its values, so the line must have those.
+        shown = (all(places(x, text) for x in form.values if _is_needed(x)) for form in forms)
+        if not (has_words(text) or due.step.is_read or any(shown)):
+            return
         owners = self.wording.owners(text)
         cuts = {cut.end(): bool(cut["clause"]) for cut in islice(_CUT.finditer(text), bounds.WAYS)}
-        for form in due.forms(text) if not owners - {due.step} else ():
+        for form in forms if not owners - {due.step} else ():
             ends = [way.end for way in placings(form, text)]
             if text.casefold().startswith(form.text.casefold()):
                 # A value that runs on is another value, unless what follows is a known line.
@@ -206,3 +211,7 @@ class Screen:
             yield from (
                 way for way in self.read(due, at, stop) if way.seen.kind in HOLDS | {Kind.UNMET}
             )
+
+
+def _is_needed(value: Value) -> bool:
+    return value.type == "number" and not value.is_optional

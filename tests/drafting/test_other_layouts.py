@@ -334,4 +334,7 @@ def test_a_line_may_be_split_into_a_picture_and_a_sentence(tmp_path):
     spec, _ = draft(tmp_path, source, ["t\nx\ne\nr"])
     split = source.replace("'Word:', shown, ' Tries:'", "shown + '\\nChances remaining:'")
     assert graded(spec, split).lost() == {"wording"}
-    assert graded(spec, split.replace("', left", "', left + 1")).lost() == {"wording", "word"}
+    assert graded(spec, split.replace("', left", "', left + (left == 2)")).lost() == {
+        "wording",
+        "word",
+    }
