@@ -1,1 +1,1 @@
-VERSION = "0.4.5"
+VERSION = "0.4.6"

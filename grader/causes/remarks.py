@@ -104,7 +104,8 @@ def _deed(statement: Statement, event: Executed, trace: RunTrace, hint: str) -> 
         reached = _values(event.after, written, "")
         return reached and f"In this loop, {reached}"
     if isinstance(node, ast.Return) and event.returned:
-        return f"{_name(statement.function)} returned {_cut(event.returned)} here{values}"
+        told = f"{_name(statement.function)} returned {_cut(event.returned)} here"
+        return told if isinstance(node.value, ast.Name) else told + values
     if statement.is_simple and (
         changes := [_change(event, name) for name in written[:2] if event.after[name][0] != "<"]
     ):

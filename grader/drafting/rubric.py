@@ -240,7 +240,7 @@ def _title_of(steps: Steps, line: OutputLine) -> str:
     if any(map(str.isalpha, example)):
         return f'lines such as "{example}"'
     # A bare number, or an empty row of a board, would not say which line is meant.
-    example = " ".join(max(texts, key=lambda text: len(set(text))).split())
+    example = max(texts, key=lambda text: len(set(text))).strip().expandtabs(1)
     above = takewhile(lambda seen: seen.kind != line.kind, steps.lines.sampled * bool(sampled))
     after = [f' after "{" ".join(x.text.split())}"' for x in above if is_worded(x)][-1:]
     return f'lines such as "{example}"{"".join(after)}'

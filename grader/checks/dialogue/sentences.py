@@ -197,7 +197,7 @@ def _describe_values(seen: Observation) -> str:
             shown = " and ".join(f"`{text}`" for text in drawn)
             what = "those cannot come up together" if drawn[1:] else "that cannot come up"
             return f"This line shows {shown} for {names}, and {what} here."
-        return f"The grader cannot find {names} here, where your program should show what it chose."
+        return f"The grader cannot find {names} here, with any value that could have come up."
     given = _values_in(form, seen.actual or "")
     differing = [
         (value, shown)

@@ -198,7 +198,7 @@ class NextLine:
                 marks.append(Observation(Kind.PASSED, suspect, message=known.after_branch(site)))
         for draw in self._newly_beyond(is_hidden=True):
             side = "below" if draw.domain[0] < 0 else "above"
-            told = f"This game fits only a secret {side} its range, which is {_range_of(draw)}."
+            told = f"This game fits only a draw {side} its range, which is {_range_of(draw)}."
             marks.insert(0, Observation(Kind.OUT_OF_RANGE, known.of_secret(draw), message=told))
         written = {} if self.line.stack else point.game.model.survey.graded_files(history.trace)
         for name, text in written.items():

@@ -265,7 +265,9 @@ def _summary(content: str) -> str:
     lines = content.splitlines()
     more = f" and {len(lines) - _MAX_FILE_LINES} more" if lines[_MAX_FILE_LINES:] else ""
     ending = " (a newline at the end)" if content.endswith("\n") else " (no newline at the end)"
-    return " / ".join(map(one_line, lines[:_MAX_FILE_LINES])) + more + ending
+    return (
+        " / ".join(map(one_line, lines[:_MAX_FILE_LINES])) + more + ending if lines else "nothing"
+    )
 
 
 def _paragraph(lines: Iterable[str]) -> list[str]:
