@@ -9,7 +9,7 @@ import ast
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
-from itertools import chain, count, takewhile
+from itertools import chain, count
 from typing import Any
 
 from msgspec import Struct
@@ -102,12 +102,10 @@ def _groups(steps: Steps, lines: Sequence[OutputLine]) -> list[list[OutputLine]]
     def place(line: OutputLine, by_branch: bool) -> Hashable:
         block = _block(steps, line)
         if steps.lines.shows_values(line):
-            links, shown = _chain(steps, block[0]), steps.of_line(line).reads - outline.labels
+            links, shown = _chain(steps, block[0]), steps.of_line(line).reads
             beside = (x for node in links for side in (True, False) for x in valued[node, side])
             # Each branch shows the number that chose it, so one wrong number would cost them all.
-            if tested(links[0]) & shown and all(
-                steps.of_line(x).reads - outline.labels == shown for x in beside
-            ):
+            if tested(links[0]) & shown and all(steps.of_line(x).reads == shown for x in beside):
                 return links[0] if isinstance(links[0], ast.If) else line.stack[:1]
             is_labelled = names_in(outline.statements[line.stack[0]]) & outline.labels
             own = line.stack[: 1 + bool(is_labelled)]
@@ -241,7 +239,7 @@ def _title_of(steps: Steps, line: OutputLine) -> str:
         return f'lines such as "{example}"'
     # A bare number, or an empty row of a board, would not say which line is meant.
     example = max(texts, key=lambda text: len(set(text))).strip().expandtabs(1)
-    above = takewhile(lambda seen: seen.kind != line.kind, steps.lines.sampled * bool(sampled))
+    above = steps.lines.sampled[: steps.lines.sampled.index(sampled[0])] if sampled else []
     after = [f' after "{" ".join(x.text.split())}"' for x in above if is_worded(x)][-1:]
     return f'lines such as "{example}"{"".join(after)}'
 

@@ -82,11 +82,10 @@ class Outline:
         return self.is_fixed(node.test) or "__name__" in names_in(node.test)
 
     def only_asks_again(self, loop: ast.AST) -> bool:
-        if not (isinstance(loop, ast.While) and names_in(loop) & self.asking) or self.is_guard(
-            loop
-        ):
+        if not isinstance(loop, ast.While) or self.is_guard(loop):
             return False
-        return len(loop.body) < 4 and all(isinstance(x, ast.Expr | ast.Assign) for x in loop.body)
+        is_plain = all(isinstance(x, ast.Expr | ast.Assign) for x in loop.body)
+        return is_plain and len(loop.body) < 4 and bool(names_in(loop) & self.asking)
 
     def is_judged(self, node: ast.If | Loop) -> bool:
         """Whether going the other way would change which lines are printed."""

@@ -103,16 +103,14 @@ def rules_beside(game: Played, fault: Observation) -> set[str]:
     A test may be acted on before a line is printed, and a list may be tested before it is shown.
     """
     turn, own = game.turns[fault.turn], fault.step
-    later = turn[turn.index(fault) + 1 :]
-    tests = [
-        x.step for x in later if x.kind is Kind.WRONG_TURN and x.step.branch_spoils & own.reads
-    ]
-    lines = [
-        x.step for x in turn if x.kind in FAULTS and fault.kind in (*_WRONG_WAYS, Kind.MISSING)
-    ]
-    lines += game.wording.owners(fault.actual or "") if fault.kind is Kind.WRONG_LINE else ()
-    rows = [step for step in lines if step.is_row and step.guards & own.guards]
-    return {step.rule for step in (*tests, *rows)} - {fault.rule}
+    tests = (x.step for x in turn[turn.index(fault) + 1 :] if x.kind is Kind.WRONG_TURN)
+    rules = {test.rule for test in tests if test.branch_spoils & own.reads}
+    if fault.kind in (*_WRONG_WAYS, Kind.MISSING):
+        lines = {seen.step for seen in turn if seen.kind in FAULTS}
+        if fault.kind is Kind.WRONG_LINE:
+            lines |= game.wording.owners(fault.actual or "")
+        rules |= {line.rule for line in lines if line.is_row and line.guards & own.guards}
+    return rules - {fault.rule}
 
 
 def _skipped(fault: Observation) -> Step | None:

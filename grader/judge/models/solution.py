@@ -146,12 +146,10 @@ class Solution:
 
         With hundreds of hidden outcomes that would take long, and those are all followed anyway.
         """
-        for game in (
-            self.survey.games if self.survey.is_random and not self.survey.has_openings else ()
-        ):
-            for line in game.trace.lines[sum(1 for _ in self.follow(game)) :]:
-                return line
-        return None
+        if not self.survey.is_random or self.survey.has_openings:
+            return None
+        unread = (game.trace.lines[len([*self.follow(game)]) :] for game in self.survey.games)
+        return next((lines[0] for lines in unread if lines), None)
 
     def sure_lines(self, game: Watched) -> Iterator[int]:
         """The places of the lines that follow from those before, whatever else has been drawn."""

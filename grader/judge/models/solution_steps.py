@@ -229,10 +229,7 @@ class Steps:
             line = self.lines.sightings[kind][0]
             tellers = filter(None, [self.lines.teller_of(line), *self.lines.heralds_of(line)])
             step.is_spare = step.role is Role.SAY and not (line.values or step.asks)
-            step.is_spare &= step.rule in (
-                WORDING,
-                *(steps[teller.kind].rule for teller in tellers),
-            )
+            step.is_spare &= step.rule in (WORDING, *(steps[x.kind].rule for x in tellers))
             if step.rule in (WORDING, self.ending):
                 # A program that stops here has failed to do what this line leads up to.
                 refusal = next(self._refusing(kind), "")

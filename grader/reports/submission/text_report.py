@@ -262,12 +262,11 @@ def _carets(spans: list[Span]) -> str:
 
 
 def _summary(content: str) -> str:
-    lines = content.splitlines()
+    if not (lines := content.splitlines()):
+        return "nothing"
     more = f" and {len(lines) - _MAX_FILE_LINES} more" if lines[_MAX_FILE_LINES:] else ""
     ending = " (a newline at the end)" if content.endswith("\n") else " (no newline at the end)"
-    return (
-        " / ".join(map(one_line, lines[:_MAX_FILE_LINES])) + more + ending if lines else "nothing"
-    )
+    return " / ".join(map(one_line, lines[:_MAX_FILE_LINES])) + more + ending
 
 
 def _paragraph(lines: Iterable[str]) -> list[str]:
