@@ -42,6 +42,7 @@ def test_the_example_and_the_handout_follow_the_lives(tmp_path, lives):
     assert f"before {lives} misses".encode() in files["hangman.py"]
 
 
+@pytest.mark.slow
 def test_eight_lives_are_graded(tmp_path):
     spec = loaded(tmp_path, EIGHT + f"scenarios: [{FEW_RUNS}]")
     source = find_reference(spec).solution.files["hangman.py"]

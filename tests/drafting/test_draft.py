@@ -437,6 +437,7 @@ def test_a_total_may_be_worked_out_from_the_amounts_as_shown(tmp_path):
     assert lost(spec, source.replace("+ tax:", "+ tax + 0.01:")) == {"total"}
 
 
+@pytest.mark.slow
 def test_a_secret_among_a_million_may_be_given_away(tmp_path):
     source = (
         "import random\nsecret = random.randint(1, 10**6)\n"

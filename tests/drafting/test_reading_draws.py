@@ -50,7 +50,7 @@ def test_a_secret_out_of_range_costs_the_draw_and_not_the_hints(tmp_path):
     for bounds, side in ("0, 100", "below"), ("1, 101", "above"), ("1, 200", "above"):
         result = graded(spec, source.replace("1, 100", bounds))
         assert result.lost() == {"chance"}, bounds
-        assert f"a secret {side} its range" in result.rules[-1].faults[0].message
+        assert f"a draw {side} its range" in result.rules[-1].faults[0].message
 
 
 def test_no_guess_lies_outside_the_range_of_the_secret(tmp_path):
