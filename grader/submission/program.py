@@ -79,6 +79,8 @@ def as_named(spec: Spec, files: Files, path: Path) -> Files:
     """A file that is given by name is the program, though it mention one with a likelier name."""
     name = path.name if path.is_file() else ""
     while name in files and name not in (chosen := set(locate(spec, files).values())):
+        # Where none stands out, any other source may be what leaves it in doubt.
+        chosen = chosen or {key for key in files if key != name and is_like(key, name)}
         if not (others := chosen - set(sources_imported(name, files))):
             break
         files = {key: data for key, data in files.items() if key not in others}

@@ -133,3 +133,14 @@ def test_the_file_that_is_named_is_graded_though_it_mentions_a_likelier_one(
     done = run_grader("check", mine, brief("anagrams"), "--format", "json")
     assert done.returncode == 1
     assert json.loads(done.stdout)["graded_files"] == {"anagrams.py": "second_try.py"}
+
+
+def test_the_file_that_is_named_is_graded_though_it_mentions_a_folder_of_programs(
+    faulty, brief, run_grader
+):
+    mine = faulty.rename(faulty.with_name("second_try.py"))
+    mine.write_text(mine.read_text() + '\nFOLDER = "old"\n')
+    mine.with_name("old").mkdir()
+    (mine.with_name("old") / "notes.py").write_text("print()\n")
+    done = run_grader("check", mine, *brief("anagrams"), "--format", "json")
+    assert json.loads(done.stdout)["graded_files"] == {"anagrams.py": "second_try.py"}
