@@ -142,5 +142,5 @@ def test_the_file_that_is_named_is_graded_though_it_mentions_a_folder_of_program
     mine.write_text(mine.read_text() + '\nFOLDER = "old"\n')
     mine.with_name("old").mkdir()
     (mine.with_name("old") / "notes.py").write_text("print()\n")
-    done = run_grader("check", mine, *brief("anagrams"), "--format", "json")
+    done = run_grader("check", mine, brief("anagrams"), "--format", "json")
     assert json.loads(done.stdout)["graded_files"] == {"anagrams.py": "second_try.py"}
