@@ -99,6 +99,11 @@ class Step(Struct, eq=False, kw_only=True):
     is_hint: bool = False
 
     @property
+    def fixed_text(self) -> str:
+        """The handout's words, without the values between them."""
+        return " ".join(self.words[0])
+
+    @property
     def asks(self) -> bool:
         """Whether it is a prompt, or a line that stands for one."""
         last = self.words[0][-1].rstrip() if self.is_question else ""

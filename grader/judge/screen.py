@@ -189,11 +189,11 @@ class Screen:
         has_label = first.strip() and not (due.step.is_row and is_bare(due.step))
         if not (due.step.has_values and has_label) or self.wording.is_anothers(due.step, first):
             return
+        # The words that were learnt for a split line may all stand in its last part.
+        own = set() if due.step.is_row or self.wording.owners(first) else {due.step}
         while end + 1 < self.last_line and not (due.step.is_read and end + 1 in self._noise):
             line = self.line_at(end + 1) or ""
-            # The words that were learnt for a split line may all stand in its last part.
-            is_rest = not (due.step.is_row or self.wording.owners(first))
-            owners = self.wording.owners(line) - ({due.step} if is_rest else set())
+            owners = self.wording.owners(line) - own
             if (has_words(line) and owners) or len(ends) > 4 * bounds.FLOOD:
                 break
             ends.append(end := self.line_end(end + 1))

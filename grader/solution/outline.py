@@ -120,6 +120,10 @@ class Outline:
                 yield from jumping_past(earlier)
             node = outer
 
+    def forks_of(self, stack: Iterable[Place]) -> list[ast.AST]:
+        """Those of each call that is under way, innermost first."""
+        return [fork for place in stack for fork in self.forks(self.statements[place])]
+
     def assigned(self, nodes: Iterable[ast.AST], *, in_calls: bool = True) -> Names:
         """What these statements set, themselves or through the functions that they call."""
         nodes = list(nodes)

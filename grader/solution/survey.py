@@ -78,12 +78,11 @@ class Survey:
         self.hidden: list[Watched] = []
         # What any nonsense leads to, so that no reply is let in for leading there.
         self._by_junk: set[Hashable] = set()
-        self._unended = 0
         self._learn_from(shown)
         self._as_given = set(self.games)
         held = [ReplyKind("held", name) for name in self._names_held]
-        self._explore()
-        if self._unended > len(self.games):
+        unended = self._explore()
+        if unended > len(self.games):
             self._learn_to_win(held)
         # A sample may stop short, if it was played with other draws.
         self.samples = [self._finished(sample) for sample in shown]
@@ -194,19 +193,23 @@ class Survey:
     def fresh_game(self, random: Random, luck: int | None = None) -> Watched:
         return self.replies.play(inputs_like(self._inputs, random), random, luck=luck)
 
-    def _explore(self) -> None:
-        """In small batches, as each may show more of what the prompts take."""
-        turns = 0
+    def _explore(self) -> int:
+        """In small batches, as each may show more of what the prompts take.
+
+        Returns how many games had to be left before their end.
+        """
+        turns = unended = 0
         for _ in range(0, budgets.SURVEY_GAMES, 8):
             known = len(self.reached)
             games = [self.fresh_game(self._random) for _ in range(8)]
             self.replies.prompts.learn(games)
             for game in games:
                 self._keep(game)
-            self._unended += sum(len(game.replies) == budgets.LONGEST_GAME for game in games)
+            unended += sum(len(game.replies) == budgets.LONGEST_GAME for game in games)
             turns += sum(len(game.replies) for game in games)
             if turns > budgets.SURVEY_TURNS and len(self.reached) == known:
                 break
+        return unended
 
     def _keep(self, game: Watched) -> None:
         if game.trace.failure and not game.trace.failure.is_crash:

@@ -100,8 +100,8 @@ def command_like(sample: str, samples: Sequence[str], random: Random) -> str:
 
 
 def _part_like(parts: Sequence[str], random: Random) -> str:
-    numbers = [part for part in parts if NUMBER.fullmatch(part)]
-    return number_like(numbers, random) if numbers == parts else text_like(parts, random, None)
+    are_numbers = all(map(NUMBER.fullmatch, parts))
+    return number_like(parts, random) if are_numbers else text_like(parts, random, None)
 
 
 def mistyped(samples: Sequence[str], random: Random) -> str:

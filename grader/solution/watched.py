@@ -171,7 +171,7 @@ class Watched(Execution):
         program, outline = self.history.program, self.history.program.outline
         if program.has_negatives or not (is_number(value.raw) and value.raw < 0):
             return False
-        forks = (fork for place in line.stack for fork in outline.forks(outline.statements[place]))
+        forks = outline.forks_of(line.stack)
         is_in_a_branch = any(isinstance(fork, ast.If | ast.Match) for fork in forks)
         return not is_in_a_branch and value.hole.names.isdisjoint(outline.tested)
 

@@ -160,7 +160,7 @@ def may_be_reworded(seen: Observation, game: Played) -> bool:
         # With few of its words, it may be meant for some other line, unless those are known to be
         # the program's for this one. Where a bare value is due, a lone word such as None is that.
         text = seen.actual or ""
-        is_like = 2 * share_kept(" ".join(seen.step.words[0]), text) >= 1
+        is_like = 2 * share_kept(seen.step.fixed_text, text) >= 1
         is_like |= seen.step in game.wording.owners(text) and not is_bare
         is_like |= any(has_words(x.shown) and x.shown in text for x in _form_due(seen).values)
         lines = [text] if len(_WORD.findall(text)) > is_bare and not is_like else []

@@ -73,9 +73,7 @@ class Lines:
         return self.outline.statements[line.stack[0]]
 
     def forks(self, line: OutputLine) -> list[ast.AST]:
-        """Innermost first."""
-        statements = (self.outline.statements[place] for place in line.stack)
-        return [fork for statement in statements for fork in self.outline.forks(statement)]
+        return self.outline.forks_of(line.stack)
 
     def is_in(self, line: OutputLine, body: list[ast.stmt]) -> bool:
         statements = [self.outline.statements[place] for place in line.stack]

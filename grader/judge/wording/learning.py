@@ -127,8 +127,7 @@ def _elsewhere(
         text
         for other, text in lines.items()
         if other is not seen and text and shape(text) in loose and not handout.owners(text)
-        if share_kept(" ".join(seen.step.words[0]), text)
-        >= share_kept(" ".join(other.step.words[0]), text)
+        if share_kept(seen.step.fixed_text, text) >= share_kept(other.step.fixed_text, text)
     ][:WAYS]
 
 

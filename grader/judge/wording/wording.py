@@ -101,7 +101,7 @@ class Wording:
         """The letters that a line has of some other step's words. What stands where a short line
         has its value may be most of a longer one.
         """
-        others = {" ".join(step.words[0]) for step, _ in self._handout if step not in owners}
+        others = {step.fixed_text for step, _ in self._handout if step not in owners}
         return max((share_kept(words, line) * len(letters(words)) for words in others), default=0)
 
     def is_anothers(self, step: Step, text: str, *, by_handout: bool = False) -> bool:
