@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 # What editors and spreadsheets save. Left to choose among all encodings, charset-normalizer misread
@@ -103,3 +104,8 @@ def choices_in(prompt: str) -> list[str]:
     Those after a question are its answers, whatever the question itself lists.
     """
     return _CHOICE.findall(prompt.rpartition("?")[2]) or _CHOICE.findall(prompt)
+
+
+def shared_start(*texts: str) -> str:
+    columns = takewhile(lambda chars: len(set(chars)) == 1, zip(*texts, strict=False))
+    return "".join(chars[0] for chars in columns)

@@ -1,1 +1,1 @@
-VERSION = "0.4.6"
+VERSION = "0.4.7"

@@ -1,18 +1,17 @@
 """Checks a program's draws against its solution's: each outcome must come, and not always the same.
 
-An event, such as a six, has a known chance at each draw. Evidence against a program grows while an
-event fails to come, by a martingale bound, so it holds however long play goes on. What the planned
-runs make doubtful is settled by further ones alone, each in a new interpreter.
+What the planned runs make doubtful is settled by further ones alone, each in a new interpreter.
 """
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import islice, pairwise
-from typing import NamedTuple
 
 from grader.checks.dialogue.play import RunPlayer
 from grader.checks.findings import Finding
+from grader.checks.happenings import ODDS, SAME_START, Happening, Opportunity, Tally
+from grader.checks.ranks import RankReader
 from grader.judge.models.solution import Solution
 from grader.judge.models.solution_states import NextLine
 from grader.judge.observations import FAULTS, HOLDS, Kind, Observation
@@ -27,15 +26,6 @@ from grader.solution.undecided import Domain, Draw, Place, fingerprint
 _PROOF = math.log(1e9 * 100)
 _DOUBT = 2.5
 _MOST_RUNS = 400
-# What each time that an event does come takes off the evidence.
-_RELIEF = 2.0
-# Less, where the solution states the odds, as in `random() < 0.7`. Then fair odds are asked for.
-_RELIEF_OF_ODDS = 0.7
-_ODDS = "odds"
-_SAME_START = (
-    "the first draw was always the same. Look for a fixed seed, a missing shuffle, or a value that "
-    "is not drawn at all"
-)
 # Up to so many options, each is an event. Of more, only the ends and the quarters are.
 _FEW = 12
 # The first so many draws of a game are each compared with the one before.
@@ -43,60 +33,19 @@ _OPENING = 4
 _FAIR_SHARE = 0.6
 
 
-class Happening(NamedTuple):
-    place: Place
-    # It ends a sentence, and says what a program does that lacks the event.
-    lack: str
-    detail: tuple[Hashable, ...] = ()
-
-
-class Opportunity(NamedTuple):
-    event: Happening
-    probability: float
-    # Where the output leaves a draw in doubt, it may have.
-    may_have_come: bool
-
-
-class Tally:
-    def __init__(self, chances: Iterable[Opportunity] = ()) -> None:
-        self.expected: dict[Happening, float] = defaultdict(float)
-        self.came: Counter[Happening] = Counter()
-        self._never: dict[Happening, float] = defaultdict(float)
-        self.add(chances)
-
-    def add(self, chances: Iterable[Opportunity]) -> None:
-        for event, probability, may_have_come in chances:
-            if 0 < probability < 1:
-                self.expected[event] += probability
-                self.came[event] += may_have_come
-                self._never[event] -= math.log(1 - probability)
-
-    def lack(self, event: Happening) -> str:
-        starts = [own for own in self.expected if own.lack == _SAME_START]
-        if any(self.came[start] <= 1 < self.expected[start] for start in starts):
-            return _SAME_START
-        seldom = event.lack.replace("never", "seldom").replace("always", "nearly always")
-        return seldom if self.came[event] else event.lack
-
-    def evidence(self, event: Happening) -> float:
-        if not self.came[event]:
-            return self._never[event]
-        relief = _RELIEF_OF_ODDS if event.detail and event.detail[0] == _ODDS else _RELIEF
-        return self.expected[event] * (1 - math.exp(-relief)) - relief * self.came[event]
-
-
 def check_draws(plan: Plan, player: RunPlayer, games: list[Played]) -> list[Finding]:
     """A finding for each rule that has draws. Any further runs are added to `games`."""
     model = plan.model
     if not (isinstance(model, Solution) and model.known.draws):
         return []
-    reader = _DrawReader(model, games)
+    reader = RankReader(model) if model.survey.is_searched else _DrawReader(model, games)
     planned = Tally(chance for game in games for chance in reader.of_run(game))
     rules = {place: model.known.named.of_draw(place) for place in model.known.draws}
     # With less than this, all the further runs could not make a proof.
     least = _PROOF * len(games) / _MOST_RUNS * 0.8
-    doubts = [event for event in planned.expected if planned.evidence(event) > max(_DOUBT, least)]
-    doubts = [x for x in doubts if planned.evidence(x) < _PROOF / 2 or reader.can_tell(x)]
+    doubt = {event: planned.evidence(event) + reader.head_start for event in planned.gains}
+    doubts = [event for event in doubt if doubt[event] > max(_DOUBT, least)]
+    doubts = [event for event in doubts if doubt[event] < _PROOF / 2 or reader.can_tell(event)]
     scenario, further, first = plan.spec.scenarios[0], Tally(), len(games)
     while doubts and len(games) - first < _MOST_RUNS and not player.is_cut_short(scenario.name):
         games.append(player.play(plan.draw(scenario, max(len(games), scenario.runs) + 1)))
@@ -113,16 +62,18 @@ def check_draws(plan: Plan, player: RunPlayer, games: list[Played]) -> list[Find
         doubts = [
             event
             for event in doubts
-            if -planned.evidence(event) < further.evidence(event) <= _PROOF
+            if -doubt[event] < further.evidence(event) <= _PROOF
             # A doubt that lasts may be one that the solution's own output would raise too.
             if len(games) != 2 * first or reader.can_tell(event)
         ]
-    has_drawn = bool(planned.expected) or any(reader.has_draws(game) for game in games)
+    has_drawn = bool(planned.gains) or any(reader.has_draws(game) for game in games)
     return [Finding(rule, held=has_drawn) for rule in rules.values()]
 
 
 class _DrawReader:
     """Reads the chances that a game gave to each event."""
+
+    head_start = 0.0
 
     def __init__(self, model: Solution, games: Sequence[Played]) -> None:
         self._model = model
@@ -226,11 +177,11 @@ class _DrawReader:
             own, last = open_ones[draw.number], self._last_firsts.get(len(draw.options))
             if last and not draw.weights and len(draw.options) > 1:
                 may_differ = len({tuple(domain[:2]) for domain in (*own, *last)}) > 1 or own[0][1:]
-                happening = Happening(draw.place, _SAME_START, ("draw",))
+                happening = Happening(draw.place, SAME_START, ("draw",))
                 yield Opportunity(happening, 1 - 1 / len(draw.options), bool(may_differ))
             self._last_firsts[len(draw.options)] = own
         if draws and (start := self._start(trace.lines[:lines])):
-            event = Happening(draws[0].place, _SAME_START)
+            event = Happening(draws[0].place, SAME_START)
             yield Opportunity(event, self._other_start, start != self._last_start)
             self._last_start = start
 
@@ -279,7 +230,7 @@ def _of_one(
             yield chance(lack, range(count * quarter // 4, count * (quarter + 1) // 4), quarter)
         for low, high in pairwise(sorted({0, *cuts, count})) if len(cuts) < _FEW // 2 else ():
             lack = f"an outcome whose chance is {(high - low) / count:.0%} never came up"
-            yield chance(lack, range(low, high), _ODDS, low)
+            yield chance(lack, range(low, high), ODDS, low)
     for index, names in (0, ("first", "lowest")), (count - 1, ("last", "highest")):
         lack = f"the {names[is_numbers]} of the possible outcomes never came up"
         yield chance(lack, range(index, index + 1) if count > _FEW else like(index))

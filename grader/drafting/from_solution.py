@@ -30,6 +30,7 @@ from grader.judge.models.solution_steps import Steps
 from grader.process.interface import OpenRunner
 from grader.solution.game_history import History
 from grader.solution.instrument import SolutionCode
+from grader.solution.showing import Unfollowed
 from grader.solution.surroundings import Inputs
 from grader.solution.survey import Script, Survey
 from grader.solution.syntax import names_in
@@ -90,12 +91,19 @@ class Drafter:
         return script_of(Watched(History(self._program, inputs, replies), seed).played())
 
     def unreached(self, samples: Sequence[Script]) -> list[str]:
-        return unreached_in(surveyed(self._sources, samples))
+        return unreached_in(surveyed(self._sources, samples, is_searched=True))
 
     def write(self, samples: Mapping[str, Script]) -> Drafted:
+        """Draws are read off the screen if they can be, as that is quicker and misses none."""
+        try:
+            return self._write(samples, is_searched=False)
+        except Unfollowed:
+            return self._write(samples, is_searched=True)
+
+    def _write(self, samples: Mapping[str, Script], is_searched: bool) -> Drafted:
         # A sample that stops short is played to its end first, as that is what the spec will hold.
-        games = surveyed(self._sources, list(samples.values())).samples
-        survey = surveyed(self._sources, list(map(script_of, games)))
+        games = surveyed(self._sources, list(samples.values()), is_searched).samples
+        survey = surveyed(self._sources, list(map(script_of, games)), is_searched)
         named = dict.fromkeys([WORDING, FLOW, *survey.program.outline.marked.values()])
         rules = draft_rules(Steps(self._bare_spec(self._file, list(named)), survey))
         files = {
@@ -107,7 +115,7 @@ class Drafter:
             files |= {f"handout/{name}": text.encode() for name, text in inputs.files.items()}
         functions = self._add_tests(survey, rules, files)
         examples = [example_of(survey, *pair) for pair in zip(samples, survey.samples, strict=True)]
-        text = spec_text(self._name, self._file, rules, examples, functions)
+        text = spec_text(self._name, self._file, rules, examples, functions, is_searched)
         files = {f"{self._name}.yaml": text.encode(), **files}
         with tempfile.TemporaryDirectory() as trial:
             write_files(Path(trial), files)
@@ -152,8 +160,7 @@ class Drafter:
 
     def _refuse_if_it_fails(self, spec: Spec) -> None:
         """The solution, as a real process, must get full marks from the spec that it has made."""
-        if unread := model_of(spec).unread_line():
-            raise _unreadable(f"{self._path}" + "".join(f":{n}" for _, n in unread.stack[:1]))
+        refuse_unread(spec, self._path)
         result = grade(spec, spec.solution_files, seed=1, open_runner=self._open_runner)
         for rule in (rule for rule in result.rules if rule.status != "passed"):
             fault = rule.faults[0] if rule.faults else None
@@ -184,11 +191,16 @@ class Drafter:
         )
 
 
-def _unreadable(place: str) -> GraderError:
-    return GraderError(
+def refuse_unread(spec: Spec, path: Path) -> None:
+    if unread := model_of(spec).unread_line():
+        raise _unreadable(f"{path}" + "".join(f":{n}" for _, n in unread.stack[:1]))
+
+
+def _unreadable(place: str) -> Unfollowed:
+    return Unfollowed(
         f"{place}: the grader cannot always tell from this line what the solution has drawn, so it "
-        "could fail a right program. Print each draw as it is made, or write a `dialogue` for this "
-        "assignment. Nothing was written."
+        "could fail a right program. Print each draw as it is made, draw fewer times in the sample "
+        "games, or write a `dialogue` for this assignment. Nothing was written."
     )
 
 

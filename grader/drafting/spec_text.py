@@ -25,6 +25,7 @@ def spec_text(
     rules: Sequence[Entry],
     examples: Sequence[Entry],
     functions: Mapping[str, Sequence[str]],
+    is_searched: bool,
 ) -> str:
     """`functions` has, for a rule, the signatures of those that it tests."""
     keys = {
@@ -34,6 +35,7 @@ def spec_text(
         "file": file,
         "handout": "handout",
         "solution": f"reference/{file}",
+        **({"draws": "searched"} if is_searched else {}),
         "ending": FLOW,
         "trim": True,
     }

@@ -16,7 +16,7 @@ from grader.export.document import Document
 from grader.grading.secret_seed import PUBLIC_SEED
 from grader.judge.due import Role
 from grader.judge.models.recorded import escaped
-from grader.judge.models.solution import Solution, model_of, samples_of, surveyed
+from grader.judge.models.solution import Solution, model_of, survey_of
 from grader.judge.models.solution_steps import Steps
 from grader.judge.plan import Plan
 from grader.solution.trace import OutputLine
@@ -30,7 +30,7 @@ _LAST_DIGITS = 1e-6
 
 def recorded_games(shown: Spec) -> Document:
     """The keys `lines` and `examples`. `shown` has no hidden example."""
-    idle = Steps(shown, surveyed(shown.solution_files, samples_of(shown))).idle_rules()
+    idle = Steps(shown, survey_of(shown)).idle_rules()
     spec = replace(shown, rules=tuple(rule for rule in shown.rules if rule not in idle))
     model = model_of(spec)
     games = dict(_games(spec, model))

@@ -14,7 +14,7 @@ from grader.spec.language.steps import Ask, Suspect, walk
 from grader.spec.model import WORDING, Rule, Scenario, Spec
 from grader.spec.validate import expand_script, expressions_in
 
-_FOR_A_SOLUTION = ("solution", "scenarios", "args", "files", "let", "data")
+_FOR_A_SOLUTION = ("solution", "draws", "scenarios", "args", "files", "let", "data")
 
 
 class Visible(NamedTuple):

@@ -7,7 +7,7 @@ a turn, without listing the combinations. Nothing that uses a model knows which 
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from enum import Enum
 from random import Random
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
@@ -152,8 +152,15 @@ class State(Protocol):
     def work(self) -> int:
         """What the model has spent on this turn, in steps like those of the search."""
 
-    def facing(self, text: str, band: int) -> State:
-        """As a turn begins, with all that is printed in it. Draws may be read off that text."""
+    @property
+    def has_given_up(self) -> bool:
+        """Whether it has searched in vain for draws that explain this turn. It may miss some."""
+
+    def facing(self, text: str, band: int, wrong: Set[Step]) -> State:
+        """As a turn begins, with all that is printed in it. Draws may be read off that text.
+
+        The values of the `wrong` steps are known to go wrong, and are worth no long search.
+        """
 
     def key(self) -> Hashable:
         """Equal for states from which the same lines are due."""

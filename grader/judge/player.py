@@ -38,6 +38,8 @@ class Played(Struct, kw_only=True, eq=False):
     endings: list[Variables]
     # Whether the judge lost track of the program.
     is_lost: bool
+    # Whether its first fault may be only a miss of the search for its draws.
+    is_doubtful: bool
     # The steps of the search that it took.
     work: int
     # By which it was read.
@@ -107,6 +109,8 @@ class Player:
         self._run = run
         self._work = self._secrets = 0
         self._is_dear = self._has_fault = False
+        # The turns for which no draws were found.
+        self._given_up: set[int] = set()
         self._band = bounds.BAND if work < bounds.WORK_FOR_A_PROGRAM else 1
         self._wording = wording or Wording(run.model.steps)
         self._questions = questions or {}
@@ -151,6 +155,7 @@ class Player:
             for seen in turn:
                 seen.turn = number
         observations = [seen for turn in turns for seen in turn]
+        faults = [seen for seen in observations if seen.kind in FAULTS]
         is_judged = not any(seen.kind is Kind.UNSURE for seen in observations[-1:])
         return Played(
             run=self._run,
@@ -158,9 +163,10 @@ class Player:
             ending=self._ending,
             turns=turns,
             observations=observations,
-            faults=[seen for seen in observations if seen.kind in FAULTS],
+            faults=faults,
             endings=[world.state.variables for world in self.worlds if world.cost == best.cost],
             is_lost=self._next is Next.GIVE_UP,
+            is_doubtful=any(fault.turn in self._given_up for fault in faults[:1]),
             work=self._work,
             wording=self._wording,
             written=self.written,
@@ -176,7 +182,8 @@ class Player:
             text.rstrip().rfind("\n") + 1 if has_question and ending is Ending.WAITING else None
         )
         for world in self.worlds:
-            world.state = world.state.facing(text, self._band)
+            wrong = {step for step, kind in world.habits if kind is Kind.WRONG_VALUE}
+            world.state = world.state.facing(text, self._band, wrong)
         edits = Edits(Screen(text, self._wording, self._owed), ending, question)
         if (choices := len(self.worlds[0].state.due())) > 1:
             del self.worlds[max(1, bounds.PAIRS_OF_CHOICES // choices) :]
@@ -196,6 +203,8 @@ class Player:
         self._secrets += self._is_dear and not was_dear
         is_faulty = edits.work and any(seen.kind in FAULTS for seen in best.turns[-1])
         self._has_fault |= bool(is_faulty)
+        if best.state.has_given_up and ending is not Ending.STOPPED:
+            self._given_up.add(len(best.turns) - 1)
         self._work += edits.work + model_work * bool(is_faulty)
         alike = [world for world, following in worlds if following is then]
         choices = max(choices, len(self.worlds))

@@ -1,5 +1,6 @@
 """Judges all of a program's runs together: reads them again in its own words, and lays blame."""
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -10,9 +11,9 @@ from grader.judge.blame.charges import Blame
 from grader.judge.blame.evidence import rules_held
 from grader.judge.blame.sightings import Charge
 from grader.judge.blame.slips import charge_slips
-from grader.judge.bounds import WORK_FOR_A_PROGRAM
+from grader.judge.bounds import MISSES, WORK_FOR_A_PROGRAM
 from grader.judge.conversation import Conversation, Ending
-from grader.judge.observations import CLEAN, Kind
+from grader.judge.observations import CLEAN, Kind, Observation
 from grader.judge.player import Played, Player, Questions
 from grader.judge.wording.learning import learn
 from grader.judge.wording.wording import Wording
@@ -89,7 +90,26 @@ def _reread(game: Played, wording: Wording, questions: Questions, work: int) -> 
     return replace(reread, first=game)
 
 
+def _without_misses(games: list[Played]) -> list[Played]:
+    """A search for draws may miss them, so a fault that it finds must come several times.
+
+    Of values that do not go together, it may also take any for the wrong one. So a run is set aside
+    if the line that is most often wrong passes in that very turn.
+    """
+    doubtful = {game: game.faults[0] for game in games if game.is_doubtful}
+    counts = Counter(fault.step for fault in doubtful.values())
+    likeliest = max(counts, key=lambda step: (counts[step], step.number), default=None)
+
+    def is_miss(game: Played, fault: Observation) -> bool:
+        wrong = {seen.step for seen in game.faults if seen.turn == fault.turn}
+        has_moved = any(x.step is likeliest not in wrong for x in game.turns[fault.turn])
+        return counts[fault.step] <= MISSES or has_moved
+
+    return [game for game in games if not (game in doubtful and is_miss(game, doubtful[game]))]
+
+
 def judge(spec: Spec, games: list[Played]) -> Verdict:
+    games = _without_misses(games) or games
     follows = follows_its_input(games)
     if has_strayed(games, follows):
         return Verdict([], set(), {}, follows_its_input=False, followed=False)

@@ -20,6 +20,8 @@ FAR_OUT = 10
 FRACTIONS = 10**9
 # Executions to explain one turn. Past that, only the outcomes found so far are followed.
 WORK_FOR_A_TURN = 3 * OUTCOMES
+# If a turn of the solution's own takes so many, its draws had better be searched for.
+WORK_TO_READ = 1500
 # Where a line is not the solution's own, so many outcomes of the draws that it shows are offered.
 NEAR_OUTCOMES = 40
 # That is done only if none of so many lines on the screen fits.
@@ -32,6 +34,13 @@ OTHER_ORDERS = 40
 TESTS_KEPT = 12
 # Wrong turns are tried from so many of the hidden outcomes.
 OUTCOMES_ASTRAY = 60
+# Where draws are searched for: the executions of a turn for each step of the judge's band. A long
+# one counts once more for every so many of its draws and lines.
+EFFORT_OF_A_SEARCH, DRAWS_A_STEP = 600, 40
+# The draws that it changes at once where no one change helps.
+DRAWS_SHAKEN = 3
+# Once it has every value, it goes on for only one part in so many of its effort.
+SHARE_OF_EFFORT = 40
 # Floats this close, as a share of their size, may compare or round either way in a right program.
 NOISE = 1e-9
 
@@ -45,6 +54,8 @@ TRIALS_OF_A_REPLY = 3
 TRIALS_OF_BOUNDS = 300
 # Replies spent on waiting for rare luck, and the rare games that get runs of their own.
 TURNS_FOR_LUCK, GOALS = 1500, 20
+# In that count, so many draws are as much work as a reply.
+DRAWS_FOR_A_TURN = 10
 # Games in which the survey watches which draws show.
 GAMES_WATCHED = 12
 # After one of these numbers of replies, a game is steered towards its end. At the last, it is left.

@@ -375,8 +375,10 @@ class Execution:
         return tuple([(frame.f_code.co_filename, frame.f_lineno) for frame in self._frames()])
 
     def _place_of_draw(self, number: int) -> tuple[Place, int]:
-        known = self._before.draws
-        return known[number].place if number < len(known) else self._stack()[0], self.trace.calls
+        if number < len(known := self._before.draws):
+            return known[number].place, self.trace.calls
+        frame = next(self._frames())
+        return (frame.f_code.co_filename, frame.f_lineno), self.trace.calls
 
 
 _PLAY = Execution._play.__code__

@@ -115,6 +115,16 @@ class History:
         picks = {number: own for number, own in self.picks.items() if number < test.draws}
         return self._child(picks, self.turns | {test.ordinal}, self._last_turn)
 
+    def with_picks(self, picks: Mapping[int, Domain]) -> History:
+        """The same replies with other draws."""
+        return self._child(picks, self.turns, None)
+
+    def decided(self, trace: Trace) -> History:
+        """With the draws of a trace in which all are decided."""
+        child = self.with_picks({draw.number: draw.domain for draw in trace.draws})
+        child._trace = trace
+        return child
+
     def stretched(self, draw: Draw) -> Iterator[History]:
         """With the draw just below its range, and anywhere above it, if it may be at that end."""
         count = len(draw.options)

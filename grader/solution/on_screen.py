@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from grader.solution.budgets import FAR_OUT, OUTCOMES
 from grader.solution.undecided import Need, Split
 
-_NUMBER = re.compile(r"(?:(?<![\w-])-)?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d{1,18})(?:\.\d{1,18})?")
+NUMBER_SHOWN = re.compile(r"(?:(?<![\w-])-)?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d{1,18})(?:\.\d{1,18})?")
 
 
 class Sighting(NamedTuple):
@@ -22,7 +22,7 @@ def without_counters(text: str) -> str:
     """Blanks the numbers that count alike lines off, as in `Roll 1: 4` and `Roll 2: 6`."""
     rows = defaultdict(list)
     for line in re.finditer(r".+", text):
-        rows[_NUMBER.sub("0", line[0])].append(list(_NUMBER.finditer(text, *line.span())))
+        rows[NUMBER_SHOWN.sub("0", line[0])].append(list(NUMBER_SHOWN.finditer(text, *line.span())))
     chars = list(text)
     for alike in (alike for alike in rows.values() if alike[1:] and alike[0][1:]):
         for column in zip(*alike, strict=False):
@@ -46,7 +46,7 @@ def sightings(need: Need, text: str, at: int, *, past_ends: bool = False) -> Ite
         yield from (Sighting(part, min(places)[-1]) for places, part in seen)
         return
     given: set[int] = set()
-    for number in sorted(_NUMBER.finditer(text), key=lambda found: found.start() < at):
+    for number in sorted(NUMBER_SHOWN.finditer(text), key=lambda found: found.start() < at):
         value = float(number[0].replace(",", ""))
         if isinstance(options, range) and is_range:
             index, rest = divmod(value - options.start, options.step)
@@ -64,7 +64,7 @@ def _part_showing(need: Need, value: float) -> Split | None:
     def number_at(index: int) -> float:
         if type(answer := need.answer(index)) in (int, float):
             return float(answer)
-        found = _NUMBER.search(str(answer))
+        found = NUMBER_SHOWN.search(str(answer))
         return float(found[0].replace(",", "")) if found else 0.0
 
     domain = need.draw.domain
@@ -90,7 +90,7 @@ def places_of(answer: Any, text: str, at: int) -> list[tuple[bool, bool, int]]:
     for leaf in (leaf for leaf in leaves_of(answer) if leaf in lower or " " in leaf):
         edge = r"\d" if leaf[0].isdecimal() else r"[^\W\d]"
         # An amount of 7.5 may be shown as 7.50.
-        zeros = "0*" if "." in leaf and _NUMBER.fullmatch(leaf) else ""
+        zeros = "0*" if "." in leaf and NUMBER_SHOWN.fullmatch(leaf) else ""
         whole = re.compile(rf"(?<!{edge}){re.escape(leaf)}{zeros}(?!{edge})")
         found = whole.search(lower, at) or whole.search(lower)
         if not found and " " in leaf:

@@ -14,6 +14,7 @@ from functools import cached_property
 from grader.errors import SpecError
 from grader.python_source import closure, source_text, syntax_error
 from grader.solution.syntax import (
+    DRAWS,
     Function,
     Jump,
     Loop,
@@ -230,7 +231,7 @@ class Outline:
 
     @cached_property
     def drawn(self) -> Names:
-        return self.spoilt(self.straight)
+        return self.spoilt(self.straight | DRAWS) - DRAWS
 
     @cached_property
     def marked(self) -> dict[ast.stmt, str]:

@@ -4,7 +4,7 @@ A draw that shows is read off the screen. Any other is hidden, and all its outco
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import islice, product
 from typing import Any, NamedTuple
@@ -22,6 +22,10 @@ from grader.text import values_in
 _TIMES_TO_BE_SURE = 4
 _NEEDS_WATCHED, _LINES_WATCHED = 60, 8
 _LINE = re.compile("^.*$", re.MULTILINE)
+
+
+class Unfollowed(SpecError):
+    """The grader cannot keep up with a solution's draws."""
 
 
 class Home(NamedTuple):
@@ -181,6 +185,8 @@ class Showing:
 
     def _watch(self, game: Watched, needs: Iterable[Needed]) -> None:
         open_outcomes, previous = 1, None
+        # By the turn, the lines before which very many outcomes are open.
+        wide: dict[int, set[int]] = defaultdict(set)
         for history, need, part, turn, _ in needs:
             stack, count = history.occasion
             self._previous[stack[:3], count] = None if history.has_new_line else previous
@@ -204,7 +210,9 @@ class Showing:
                 self.hidden_places.add(need.draw.place)
             open_outcomes = 1 if history.has_new_line else open_outcomes
             open_outcomes *= 1 if is_shown else sum(1 for _ in islice(need.parts(), OUTCOMES + 1))
-            if open_outcomes > OUTCOMES:
+            if open_outcomes > MANY_OUTCOMES and not is_shown:
+                wide[len(history.replies)].add(len(history.trace.lines))
+            if open_outcomes > OUTCOMES or len(wide[len(history.replies)]) > 1:
                 raise _too_many(need.draw.place)
             self.widest = max(self.widest, open_outcomes)
 
@@ -235,8 +243,8 @@ def _values_of(line: OutputLine) -> str:
     return "".join(f"{value.shown} \n" for value in line.values)
 
 
-def _too_many(place: Place) -> SpecError:
-    return SpecError(
-        f"{place[0]}:{place[1]}: over {OUTCOMES:,} outcomes of this draw stay hidden and matter, "
-        "which is too many to follow. Draw from fewer, or print what is drawn"
+def _too_many(place: Place) -> Unfollowed:
+    return Unfollowed(
+        f"{place[0]}:{place[1]}: too many outcomes of this draw stay hidden to follow them all. "
+        "Print what is drawn, or add `draws: searched` to the spec and run `grader refresh`"
     )

@@ -65,8 +65,10 @@ class Script(NamedTuple):
 
 
 class Survey:
-    def __init__(self, program: SolutionCode, samples: Sequence[Script]) -> None:
-        self.program = program
+    """`is_searched` if the draws cannot be read off the screen, and must be searched for."""
+
+    def __init__(self, program: SolutionCode, samples: Sequence[Script], is_searched: bool) -> None:
+        self.program, self.is_searched = program, is_searched
         self.replies = Replies(program)
         shown = [sample for sample in samples if not sample.is_hidden]
         self._inputs = [sample.inputs for sample in shown]
@@ -112,7 +114,7 @@ class Survey:
         longest = max(len(game.replies) for game in (*self.games, *self.samples, *watched))
         self.most_replies = 2 * longest + max(budgets.LONG_GAMES)
         self.is_random |= any(game.trace.draws for game in self.hidden)
-        self.showing = Showing(watched if self.is_random else [])
+        self.showing = Showing(watched if self.is_random and not is_searched else [])
 
     def script(self, number: int, seed: int) -> Script:
         """Two runs of three are aimed at a rare branch or bound, until each has had two.
@@ -241,7 +243,7 @@ class Survey:
         turns = 0
         while wanted - self.reached.keys() and turns < budgets.TURNS_FOR_LUCK:
             game = self.fresh_game(self._random)
-            turns += len(game.replies) + 1
+            turns += len(game.replies) + 1 + len(game.trace.draws) // budgets.DRAWS_FOR_A_TURN
             if not wanted.intersection(game.features) <= self.reached.keys():
                 self._keep(game)
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 from msgspec import Meta, Struct
 
@@ -175,6 +175,7 @@ class SpecFile(Struct, frozen=True, kw_only=True):
     weights: Weights = {}
     dialogue: tuple[Step, ...] = ()
     solution: Path | None = None
+    draws: Literal["read", "searched"] = "read"
     lines: tuple[Listed, ...] = ()
     ending: str = ""
     # Whether spaces at the end of a printed line, and blank lines after Ctrl-D, cost nothing.

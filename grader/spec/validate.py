@@ -58,6 +58,7 @@ def validate(spec: Spec, *, unfinished: bool = False) -> None:
         spec.where,
         '"solution" takes the place of "dialogue", "lines" and "referee"',
     )
+    _require(bool(spec.solution) or spec.draws == "read", spec.where, '"draws" needs a "solution"')
     _require(
         not (spec.solution and spec.examples and all(own.hidden for own in spec.examples)),
         spec.where,

@@ -66,6 +66,18 @@ def test_a_kit_checks_without_the_solution_and_says_what_it_cannot_follow(
     assert self_check(folder, source.replace('with", chips', 'with", -chips'))[0] == {"leave"}
 
 
+def test_a_kit_charges_nothing_for_draws_that_are_searched_for(run_grader, tmp_path):
+    spec, _ = draft(tmp_path, source := source_of("flips"), ["20", "7"])
+    readme = spec.handout / "README.md"
+    readme.write_text(readme.read_text().replace("TODO", "Flip coins"))
+    assert run_grader("export", "student", "-a", SPEC, cwd=tmp_path).returncode == 0
+    with zipfile.ZipFile(tmp_path / "mine-student.zip") as kit:
+        kit.extractall(tmp_path / "kit")
+    assert self_check(tmp_path / "kit/mine", source) == (set(), False)
+    other = source.replace("random.randint(0, 1) == 0", "random.random() < 0.5")
+    assert self_check(tmp_path / "kit/mine", other) == (set(), True)
+
+
 def test_feedback_offers_no_replay_that_a_kit_could_not_give(drafted, run_grader, tmp_path):
     drafted("penalties")
     (tmp_path / "class/ada").mkdir(parents=True)

@@ -297,3 +297,15 @@ def test_a_misspelt_verdict_is_not_a_long_value_in_a_shorter_line(tmp_path):
     misspelt = source.replace("through", "thru")
     assert graded(spec, misspelt).lost() == {"wording"}
     assert graded(spec, misspelt.replace("> 30", ">= 30")).lost() == {"wording", "score"}
+
+
+def test_a_total_beside_a_list_is_no_further_item(tmp_path):
+    source = (
+        "marks = [int(input('Mark: ')) for _ in range(3)]\n"
+        "print('You have', ', '.join(map(str, marks)), '=', sum(marks))"
+    )
+    spec, _ = draft(tmp_path, source, ["4\n7\n9"])
+    own = source.replace("You have", "Marks:")
+    assert graded(spec, own).lost() == {"wording"}
+    assert graded(spec, own.replace("'='", "'->'")).lost() == {"wording"}
+    assert graded(spec, own.replace("str, marks", "str, [*marks, 0]")).lost() > {"wording"}

@@ -1,8 +1,5 @@
 """Draws that are easy to misread, and ranges that are slightly out."""
 
-import pytest
-
-from grader.errors import GraderError
 from grader.judge.plan import Plan
 from tests.drafting.drafted import GAMES, draft, lost, source_of
 from tests.judge.in_process import graded
@@ -104,10 +101,11 @@ def test_an_amount_that_is_drawn_is_read_with_its_last_zero(tmp_path):
     assert graded(spec, OTHER_LUCK + source.replace("You owe", "Due:")).lost() == {"wording"}
 
 
-def test_a_solution_whose_own_games_cannot_be_read_is_refused_at_that_line(tmp_path):
+def test_draws_that_cannot_be_read_from_the_solutions_own_games_are_searched_for(tmp_path):
     source = (
         "import random\nhand = []\nwhile sum(hand) < 30:\n"
         "    hand.append(random.randint(2, 9))\nprint('Hand:', sorted(hand), sum(hand))"
     )
-    with pytest.raises(GraderError, match=r"solution.py:5: the grader cannot always tell"):
-        draft(tmp_path, source, [""])
+    spec, _ = draft(tmp_path, source, [""])
+    assert spec.draws == "searched"
+    assert not graded(spec, OTHER_LUCK + source).lost()

@@ -132,6 +132,9 @@ class Causes:
             return clues
         if not self._runs.has_held(fault.step):
             return []
+        if game.is_doubtful and earlier:
+            # No draws explain that fault, so whatever is due after it is only a guess.
+            return earlier
         likely = [cause for cause in likely if not self._figures.rules_out(game, cause, fault)]
         return likely or [cause for cause in earlier if self._goes_with(cause, fault)]
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence, Set
 from contextlib import suppress
 from typing import Any
 
 from grader.errors import SpecError
 from grader.judge.bounds import LONGEST_LINE, OPTIONS, STEPS_A_TURN, WAYS
-from grader.judge.due import Due, Form, Replier, Role, Variables
+from grader.judge.due import Due, Form, Replier, Role, Step, Variables
 from grader.judge.models.flow import (
     Assign,
     Choice,
@@ -39,7 +39,7 @@ Walk = tuple[int, Variables, Marks, tuple[Fork, ...]]
 
 class Point:
     __slots__ = ("_astray", "_due", "_key", "at", "flow", "steps", "variables")
-    work = 0
+    work, has_given_up = 0, False
 
     def __init__(self, flow: Flow, at: int, variables: Variables, steps: int = 0) -> None:
         self.flow = flow
@@ -51,7 +51,7 @@ class Point:
         self._astray: list[DueLine] | None = None
         self._key: Hashable = None
 
-    def facing(self, text: str, band: int) -> Point:
+    def facing(self, text: str, band: int, wrong: Set[Step]) -> Point:
         return self
 
     def key(self) -> Hashable:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence, Set
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -171,7 +171,7 @@ class Examples:
 class Position:
     """A place in one example. With no hidden choices, it is also the one line that is due there."""
 
-    work = 0
+    work, has_given_up = 0, False
 
     def __init__(
         self, model: Examples, script: list[Recorded], at: int, variables: Variables
@@ -189,7 +189,7 @@ class Position:
             for step, name, text in self._line.writes
         )
 
-    def facing(self, text: str, band: int) -> Position:
+    def facing(self, text: str, band: int, wrong: Set[Step]) -> Position:
         return self
 
     def key(self) -> Hashable:

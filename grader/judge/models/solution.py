@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from itertools import count
+from itertools import chain, count, takewhile
 from random import Random
 from typing import TYPE_CHECKING
 
@@ -17,8 +17,10 @@ from grader.judge.models.solution_states import Histories, NextLine, Sitting
 from grader.judge.models.solution_steps import Steps
 from grader.judge.observations import Observation
 from grader.judge.wording.wording import is_bare
+from grader.solution.budgets import MANY_OUTCOMES, SURVEY_GAMES, WORK_TO_READ
 from grader.solution.game_history import History
 from grader.solution.instrument import SolutionCode
+from grader.solution.outcomes import Outcomes
 from grader.solution.surroundings import Inputs
 from grader.solution.survey import Script, Survey
 from grader.solution.trace import OutputLine
@@ -30,10 +32,10 @@ if TYPE_CHECKING:
     from grader.judge.player import Played
     from grader.judge.retrace import Retrace
 
-_SCRIPT = "_script"
+_SCRIPT, _FOUND = "_script", "_found"
 # One worker grades many programs on one spec.
 _surveys: dict[str, Survey] = {}
-_models: dict[str, Solution] = {}
+_models: dict[tuple[Survey, str], Solution] = {}
 
 
 def samples_of(spec: Spec) -> list[Script]:
@@ -48,16 +50,20 @@ def samples_of(spec: Spec) -> list[Script]:
     ] or [Script(Inputs())]
 
 
-def surveyed(sources: Mapping[str, bytes], samples: Sequence[Script]) -> Survey:
-    if (key := repr((sources, list(samples)))) not in _surveys:
-        _surveys[key] = Survey(SolutionCode(sources), samples)
+def surveyed(sources: Mapping[str, bytes], samples: Sequence[Script], is_searched: bool) -> Survey:
+    if (key := repr((sources, list(samples), is_searched))) not in _surveys:
+        _surveys[key] = Survey(SolutionCode(sources), samples, is_searched)
     return _surveys[key]
+
+
+def survey_of(spec: Spec) -> Survey:
+    return surveyed(spec.solution_files, samples_of(spec), spec.draws == "searched")
 
 
 def model_of(spec: Spec) -> Solution:
     rules = [(rule.id, rule.covers, rule.manual, rule.reads_code) for rule in spec.rules]
-    if (key := repr((spec.solution_files, samples_of(spec), rules, spec.ending))) not in _models:
-        _models[key] = Solution(spec, surveyed(spec.solution_files, samples_of(spec)))
+    if (key := (survey_of(spec), repr((rules, spec.ending)))) not in _models:
+        _models[key] = Solution(spec, key[0])
     return _models[key]
 
 
@@ -100,14 +106,20 @@ class Solution:
 
     def start(self, variables: Variables) -> Histories:
         script = self.script_of(variables)
-        game, history = Sitting(self, script, set()), History(self.survey.program, script.inputs)
+        found = variables.setdefault(_FOUND, {})
+        game, history = (
+            Sitting(self, script, set(), found),
+            History(self.survey.program, script.inputs),
+        )
         if not any(script.inputs):
             history.shared = {}
             history = self._opening = self._opening or history
         return Histories(game, [history], 0)
 
-    def follow(self, game: Watched, *, line_by_line: bool = False) -> Iterator[NextLine]:
-        """Reads one of the solution's own games as it would a program's.
+    def follow(
+        self, game: Watched, *, line_by_line: bool = False, is_worded: bool = True
+    ) -> Iterator[NextLine]:
+        """Reads one of the solution's own games as it would a program's, with or without its words.
 
         `line_by_line`, it takes no outcome for certain before the line that shows it.
         """
@@ -118,15 +130,11 @@ class Solution:
                 end = next(
                     n for n in range(number, len(lines)) if lines[n].is_prompt or not lines[n + 1 :]
                 )
-                point = point.facing(
-                    "\n".join(x.text for x in lines[number : end + 1]), BAND, not line_by_line
-                )
-            same = (
-                due
-                for due in point.due()
-                if (due.line.kind, due.line.text) == (line.kind, line.text)
-            )
-            if not (due := next(same, None)):
+                turn = (x.text if is_worded else _values_of(x) for x in lines[number : end + 1])
+                # A search that does with half its effort has some to spare for an unlucky game.
+                band = BAND // 2 if self.survey.is_searched else BAND
+                point = point.facing("\n".join(turn), band, set(), not line_by_line)
+            if not (due := _due_as(line, point.due())):
                 return
             yield due
             point = due.readings(line.text)[0].after(
@@ -142,19 +150,35 @@ class Solution:
             yield self._own_games[number]
 
     def unread_line(self) -> OutputLine | None:
-        """The first at which the survey's own games cannot be followed, if there is one.
+        """The first at which the solution's own games cannot be followed, or only at great cost.
 
         With hundreds of hidden outcomes that would take long, and those are all followed anyway.
         """
-        if not self.survey.is_random or self.survey.has_openings:
+        survey = self.survey
+        if not survey.is_random or survey.has_openings:
             return None
-        unread = (game.trace.lines[len([*self.follow(game)]) :] for game in self.survey.games)
-        return next((lines[0] for lines in unread if lines), None)
+        games = [(game, True) for game in survey.games]
+        if survey.is_searched:
+            # The values alone must tell what was drawn, or other words would cost a rule of logic.
+            fresh = (survey.fresh_game(Random(number)) for number in range(SURVEY_GAMES))
+            games[SURVEY_GAMES:] = [(game, False) for game in fresh if game.is_fair]
+        is_plain = not survey.is_searched and survey.showing.widest <= MANY_OUTCOMES
+        for game, is_worded in games:
+            dues = self.follow(game, is_worded=is_worded)
+            read = takewhile(lambda x: not is_plain or x.point.outcomes.work < WORK_TO_READ, dues)
+            for line in game.trace.lines[len([*read]) :]:
+                return line
+        return None
 
     def sure_lines(self, game: Watched) -> Iterator[int]:
         """The places of the lines that follow from those before, whatever else has been drawn."""
+        if self.survey.is_searched:
+            undrawn = History(self.survey.program, game.history.inputs, tuple(game.replies))
+            yield from range(len(undrawn.trace.lines))
+            return
         for number, due in enumerate(self.follow(game, line_by_line=True)):
             outcomes = due.point.outcomes
+            assert isinstance(outcomes, Outcomes)
             if not (outcomes.has_guessed or outcomes.has_looked_ahead or due.point.due()[1:]):
                 yield number
             outcomes.has_guessed = False
@@ -168,3 +192,14 @@ class Solution:
     def where_it_loops(self) -> str:
         prompts = [line for line in self.known.lines if line.is_prompt]
         return ":".join(map(str, prompts[-1].stack[0]))
+
+
+def _due_as(line: OutputLine, dues: Sequence[NextLine]) -> NextLine | None:
+    alike = [due for due in dues if due.line.kind == line.kind]
+    same = (due for due in alike if due.line.text == line.text)
+    right = (x for x in alike for y in x.forms(line.text) if y.text == line.text and not y.is_slip)
+    return next(chain(same, right), None)
+
+
+def _values_of(line: OutputLine) -> str:
+    return " ".join(value.shown for value in line.values)

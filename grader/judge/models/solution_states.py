@@ -7,18 +7,25 @@ them prints next is due, and each that it would print after going the wrong way 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence, Set
 from functools import cached_property
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
 from grader.judge.bounds import FLOOD
-from grader.judge.due import Due, Form, Replier, Role, Value, Variables
+from grader.judge.due import Due, Form, Replier, Role, Step, Value, Variables
 from grader.judge.models.solution_forms import form_of, forms_of
 from grader.judge.models.solution_lines import is_worded
 from grader.judge.observations import Kind, Observation
 from grader.judge.wording.values import numbers_in, places
-from grader.solution.budgets import EFFORT, MANY_OUTCOMES, OPENINGS, OUTCOMES_ASTRAY
+from grader.solution.budgets import (
+    EFFORT,
+    EFFORT_OF_A_SEARCH,
+    MANY_OUTCOMES,
+    OPENINGS,
+    OUTCOMES_ASTRAY,
+)
+from grader.solution.fitting import Fitting, Guess, Target
 from grader.solution.game_history import History
 from grader.solution.outcomes import Outcomes
 from grader.solution.survey import Script
@@ -38,6 +45,18 @@ class Sitting(NamedTuple):
     script: Script
     # The draws, by their numbers, of which the histories do not hold every possible outcome.
     blurred: set[int]
+    # What each search for its draws has found.
+    found: dict[Hashable, Guess | None]
+
+    def outcomes(self, text: str, line: int, band: int, wrong: Set[Step]) -> Outcomes | Fitting:
+        """What works out the draws of a turn, which starts with that line."""
+        if self.model.survey.is_searched:
+            kinds = {x.kind for x in self.model.known.lines if self.model.known.of_line(x) in wrong}
+            turn = Target(text, line, self.script.luck, frozenset(kinds))
+            return Fitting(turn, band * EFFORT_OF_A_SEARCH, self.found)
+        outcomes = Outcomes(self.model.survey.showing, text, self.blurred, band * EFFORT)
+        outcomes.last_line = line + text.count("\n")
+        return outcomes
 
 
 class Histories:
@@ -48,25 +67,30 @@ class Histories:
         game: Sitting,
         histories: Sequence[History],
         line: int,
-        outcomes: Outcomes | None = None,
+        outcomes: Outcomes | Fitting | None = None,
         at: int = 0,
     ) -> None:
         self.game = game
         self.histories = histories
         self.line = line
-        self.outcomes = outcomes or Outcomes(game.model.survey.showing, "", game.blurred)
+        self.outcomes = outcomes or game.outcomes("", 0, 0, set())
         self.at = at
         self.variables: Variables = {}
 
-    def facing(self, text: str, band: int, may_look_ahead: bool = True) -> Histories:
-        outcomes = Outcomes(self.game.model.survey.showing, text, self.game.blurred, band * EFFORT)
-        outcomes.last_line = self.line + text.count("\n")
+    def facing(
+        self, text: str, band: int, wrong: Set[Step], may_look_ahead: bool = True
+    ) -> Histories:
+        outcomes = self.game.outcomes(text, self.line, band, wrong)
         exact = outcomes.exact(self.histories, self.line) if may_look_ahead else None
         return Histories(self.game, exact or self.histories, self.line, outcomes)
 
     @property
     def work(self) -> int:
         return 2 * self.outcomes.work
+
+    @property
+    def has_given_up(self) -> bool:
+        return isinstance(self.outcomes, Fitting) and self.outcomes.has_given_up
 
     def key(self) -> Hashable:
         return self.histories[0], len(self.histories), self.line
@@ -277,6 +301,8 @@ class NextLine:
     def _free_places(self) -> list[int]:
         """Of the values that the program chooses: its draws, or else what is made of new ones."""
         known, values = self.point.game.model.known, list(enumerate(self.line.values))
+        if self.point.game.model.survey.is_searched:
+            return [n for n, value in values if value.hole.is_drawn]
         straight = [
             n for n, value in values if known.lines.name_of_value(value) in known.outline.straight
         ]
@@ -308,7 +334,7 @@ class NextLine:
         return Histories(point.game, self.histories, line, point.outcomes, at)
 
     def choose(self, mover: Replier, others: Sequence[Due]) -> str | None:
-        model, script, _ = self.point.game
+        model, script, *_ = self.point.game
         random, taste = mover.random, script.luck
         if self._is_opening:
             random = Random(f"{(taste := taste % OPENINGS)} {self.point.line}")

@@ -8,7 +8,7 @@ values stand in more than one place it has several, and the other runs tell whic
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import islice, pairwise, product, takewhile
+from itertools import islice, pairwise, product
 from typing import NamedTuple
 
 from grader.judge.bounds import LONGEST_LINE, WAYS
@@ -102,11 +102,6 @@ def placings(form: Form, text: str, *, strict: bool = False) -> tuple[Fit, ...]:
             end = max((span[1] for span in spans if span), default=0)
             ways.append(Fit(_frame(form.values, spans, text), is_cosmetic, end))
     return tuple(ways)
-
-
-def shared_start(*texts: str) -> str:
-    columns = takewhile(lambda chars: len(set(chars)) == 1, zip(*texts, strict=False))
-    return "".join(chars[0] for chars in columns)
 
 
 def share_kept(due: str, text: str) -> float:

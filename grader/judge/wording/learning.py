@@ -24,9 +24,9 @@ from grader.judge.wording.frames import (
     shape,
     shaped,
     share_kept,
-    shared_start,
 )
 from grader.judge.wording.wording import Habit, Learnt, Wording, is_meant, twins_of
+from grader.text import shared_start
 
 # What was due, and the text that was taken for it, followed by others that might be it.
 Sighting = tuple[tuple[Form, ...], tuple[str, ...]]

@@ -87,14 +87,17 @@ def runs_on(edge: str, beyond: str) -> bool:
 
 
 def _has_more_items(value: Value, text: str, line: tuple[Atom, ...], first: int, last: int) -> bool:
-    """A word beside a list is its label, but a lone letter, number or mark is one item more."""
+    """A word beside a list is its label, but a lone letter, number or mark is one item more,
+    unless another sign sets it apart than those between the items.
+    """
+    joints = {*text[line[first].start : line[last].end], *", "}
     has_numbers = any(atom[-1].isdecimal() for atom in value.atoms)
     for atom in (*line[max(first - 1, 0) : first], *line[last + 1 : last + 2]):
         around = text[max(atom.start - 1, 0) : atom.start] + text[atom.end : atom.end + 1]
         in_a_word = atom.text.isalpha() and any(map(str.isalpha, around))
-        is_apart = (
-            ":" in text[atom.end : line[first].start] or "(" in text[line[last].end : atom.start]
-        )
+        before, after = text[atom.end : line[first].start], text[line[last].end : atom.start]
+        is_apart = ":" in before or "(" in after or "=" in after
+        is_apart |= first < last and not set(before + after) <= joints
         if atom.text[-1].isdecimal() == has_numbers and not (in_a_word or is_apart):
             return True
     return False

@@ -22,9 +22,9 @@ from grader.judge.wording.frames import (
     shape,
     shaped,
     share_kept,
-    shared_start,
 )
 from grader.judge.wording.values import numbers_in
+from grader.text import shared_start
 
 # A step with a kind of fault, with the shape of its new words, or with the outcome that it misses.
 Habit = tuple[Step, Kind | str | bool]

@@ -1,0 +1,110 @@
+"""Solutions with too many hidden outcomes to follow, whose draws are searched for."""
+
+from functools import cache
+
+import pytest
+
+from grader.errors import GraderError
+from grader.spec.load import load_spec
+from tests.drafting.drafted import draft, lost, source_of
+from tests.judge.in_process import graded
+
+GAMES = {
+    "flips": ["20", "7"],
+    "dice_sum": ["10", "3"],
+    "jumble": ["apple\n\n"],
+    "soft_ace": ["y\nn"],
+}
+# The luck that it is given then says nothing of what it draws.
+OTHER_LUCK = "import random\nfor _ in range(7):\n    random.random()\n"
+
+
+@pytest.fixture(scope="module")
+def spec_of(tmp_path_factory):
+    return cache(lambda name: draft(tmp_path_factory.mktemp(name), source_of(name), GAMES[name])[0])
+
+
+def changed(name, *pairs):
+    source = source_of(name)
+    for old, new in pairs:
+        assert old in source
+        source = source.replace(old, new)
+    return OTHER_LUCK + source
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_right_program_with_other_luck_gets_full_marks(spec_of, name):
+    assert spec_of(name).draws == "searched"
+    assert not lost(spec_of(name), changed(name))
+
+
+def test_a_program_that_draws_in_another_style_gets_full_marks(spec_of):
+    source = changed("flips", ("random.randint(0, 1) == 0", "random.random() > 0.5"))
+    assert not graded(spec_of("flips"), source).lost()
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("flips", '"Heads:", heads', 'f"Of {n} flips,", heads, "were heads"'),
+        ("flips", 'heads)\nprint("Tails:"', 'heads, "and tails:"'),
+        ("dice_sum", "The sum is", "Total of your 6-sided dice:"),
+        ("jumble", "The jumble is:", "Unscramble this:"),
+        ("soft_ace", "You lose.", "Too bad"),
+    ],
+)
+def test_other_words_cost_only_wording(spec_of, name, old, new):
+    assert lost(spec_of(name), changed(name, (old, new))) == {"wording"}
+
+
+def test_lines_in_another_order_cost_only_wording(tmp_path):
+    start = "import random\nnums = [random.randint(1, 100) for _ in range(10)]\n"
+    most, least = "print('Largest:', max(nums))\n", "print('Smallest:', min(nums))\n"
+    spec, _ = draft(tmp_path, start + most + least, [""])
+    assert graded(spec, OTHER_LUCK + start + least + most).lost() == {"wording"}
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "rule"),
+    [
+        ("flips", "tails += 1", "pass", "tails"),
+        ("flips", "heads += 1", "pass", "heads"),
+        ("flips", "randint(0, 1)", "randint(0, 2)", "chance"),
+        ("flips", "heads = 0", "random.seed(3); heads = 0", "chance"),
+        pytest.param("dice_sum", "total / n", "total // n", "average", marks=pytest.mark.slow),
+        pytest.param("dice_sum", "randint(", "randrange(", "chance", marks=pytest.mark.slow),
+        ("jumble", "random.randrange(len(word))", "0", "chance"),
+        ("soft_ace", "s > score(dealer)", "s >= score(dealer)", "lose"),
+        pytest.param("soft_ace", "< 17", "< 16", "dealers_cards", marks=pytest.mark.slow),
+    ],
+)
+def test_one_mistake_costs_its_own_rule(spec_of, name, old, new, rule):
+    assert lost(spec_of(name), changed(name, (old, new))) == {rule}
+
+
+def test_counts_that_do_not_add_up_cost_one_rule(spec_of):
+    rules = graded(spec_of("flips"), changed("flips", ("range(n)", "range(1, n)"))).lost()
+    assert rules in ({"heads"}, {"tails"})
+
+
+def test_a_report_gives_no_guess_as_the_value_that_was_due(spec_of):
+    result = graded(spec_of("dice_sum"), changed("dice_sum", ("total +=", "total =")))
+    fault = next(rule for rule in result.rules if rule.id == "sum").faults[0]
+    assert fault.expected == "The sum is <total>"
+    assert "cannot come up" in fault.message
+
+
+def test_a_solution_that_the_search_cannot_follow_is_refused_at_that_line(tmp_path):
+    source = (
+        "import random\nrolls = [random.randint(1, 6) for _ in range(12)]\n"
+        "print('Code:', int(''.join(map(str, rolls))) * 7919 % 1000003)"
+    )
+    with pytest.raises(GraderError, match=r"solution.py:3: the grader cannot always tell"):
+        draft(tmp_path, source, [""])
+
+
+def test_a_spec_without_the_key_is_told_to_add_it(spec_of):
+    path = spec_of("flips").path.with_name("bare.yaml")
+    path.write_text(spec_of("flips").path.read_text().replace("draws: searched\n", ""))
+    with pytest.raises(GraderError, match="add `draws: searched` to the spec"):
+        graded(load_spec(path), source_of("flips"))
