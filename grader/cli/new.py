@@ -64,6 +64,11 @@ def _draft(drafter: Drafter, files: list[Path]) -> None:
     _list(made)
     spec, path = load_spec(made[0]), shlex.quote(str(made[0]))
     print("", *(f"{rule.points:4g}  {one_line(rule.title)}" for rule in spec.rules), sep="\n")
+    if spec.draws == "searched":
+        print(
+            "\nIts draws cannot be read off the screen, so the grader will search for them. "
+            "That is slower, and may miss a small fault in the odds."
+        )
     if _show_unreached(unreached):
         more = " --file PATH" * any(example.files for example in spec.examples)
         more += " -- ARG..." * drafter.takes_arguments

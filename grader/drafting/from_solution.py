@@ -198,9 +198,9 @@ def refuse_unread(spec: Spec, path: Path) -> None:
 
 def _unreadable(place: str) -> Unfollowed:
     return Unfollowed(
-        f"{place}: the grader cannot always tell from this line what the solution has drawn, so it "
-        "could fail a right program. Print each draw as it is made, draw fewer times in the sample "
-        "games, or write a `dialogue` for this assignment. Nothing was written."
+        f"{place}: the grader cannot always tell from the screen what the solution has drawn, so "
+        "it could fail a right program. Print each draw as it is made, draw fewer times in the "
+        "sample games, or write a `dialogue` for this assignment. Nothing was written."
     )
 
 

@@ -114,7 +114,7 @@ def misfit(wanted: Sequence[Wanted], shown: Sequence[str]) -> Misfit:
         elif own.is_value or (own.token in values and number_of(own.token) is None):
             wrong[place] = own.token, ""
     news = sum(not wanted[place].is_doubted for place in wrong)
-    return Misfit(table[-1][-1], dict(reversed(wrong.items())), news, spare)
+    return Misfit(round(table[-1][-1], 12), dict(reversed(wrong.items())), news, spare)
 
 
 @lru_cache(maxsize=65536)
@@ -125,7 +125,10 @@ def _cost(wanted: Wanted, token: str) -> float:
     if wanted.number is not None and number is not None:
         is_equal = isclose(wanted.number, number, rel_tol=NOISE, abs_tol=NOISE)
         gap = 0 if is_equal else abs(wanted.number - number)
-        return (_DOUBTED if wanted.is_doubted else _WRONG) * gap / (gap + abs(number) + 1)
+        # Numbers of like size have one scale, so that a count can move among them at no cost.
+        share = gap / 10 ** len(str(int(abs(number)) + 10))
+        far = share if share < 1 / 2 else 1 - 1 / (4 * share)
+        return (_DOUBTED if wanted.is_doubted else _WRONG) * float(far)
     # What is drawn a character at a time is built from the left, so a right start counts.
     share = len(shared_start(own, token)) / max(len(own), len(token))
     is_jumbled = own.isalpha() and sorted(own) == sorted(token)

@@ -43,7 +43,7 @@ def sightings(need: Need, text: str, at: int, *, past_ends: bool = False) -> Ite
     if not (is_range or len(domain) > OUTCOMES):
         found = [(places_of(part.answer, text, at), part) for part in need.parts()]
         seen = sorted((pair for pair in found if pair[0]), key=lambda p: (-len(p[0]), sorted(p[0])))
-        yield from (Sighting(part, min(places)[-1]) for places, part in seen)
+        yield from (Sighting(part, _end_of(places, text)) for places, part in seen)
         return
     given: set[int] = set()
     for number in sorted(NUMBER_SHOWN.finditer(text), key=lambda found: found.start() < at):
@@ -58,6 +58,12 @@ def sightings(need: Need, text: str, at: int, *, past_ends: bool = False) -> Ite
         if part and part.domain[0] not in given:
             given.add(part.domain[0])
             yield Sighting(part, number.end())
+
+
+def _end_of(places: list[tuple[bool, bool, int]], text: str) -> int:
+    """Of an outcome's first part, or of another that follows on its line, as a card's suit does."""
+    *how, end = min(places)
+    return max(last for *own, last in places if own == how and "\n" not in text[end:last])
 
 
 def _part_showing(need: Need, value: float) -> Split | None:

@@ -109,3 +109,14 @@ def test_draws_that_cannot_be_read_from_the_solutions_own_games_are_searched_for
     spec, _ = draft(tmp_path, source, [""])
     assert spec.draws == "searched"
     assert not graded(spec, OTHER_LUCK + source).lost()
+
+
+def test_cards_on_one_line_each_keep_their_own_suit(tmp_path):
+    source = (
+        "import random\ndeck = [(r, s) for r in range(2, 15) for s in 'SHDC']\n"
+        "random.shuffle(deck)\nfor n in range(5):\n    x, y = deck.pop(), deck.pop()\n"
+        "    print(f'You: {x[0]}{x[1]}  Me: {y[0]}{y[1]}')"
+    )
+    spec, _ = draft(tmp_path, source, [""])
+    assert spec.draws == "read"
+    assert not graded(spec, OTHER_LUCK + source).lost()

@@ -103,6 +103,15 @@ def test_a_solution_that_the_search_cannot_follow_is_refused_at_that_line(tmp_pa
         draft(tmp_path, source, [""])
 
 
+def test_draws_that_show_only_in_a_file_are_refused(tmp_path):
+    source = (
+        "import random\nwith open('numbers.txt', 'w') as out:\n    for _ in range(5):\n"
+        "        out.write(f'{random.randint(1, 500)}\\n')\nprint('Done')"
+    )
+    with pytest.raises(GraderError, match="the grader cannot always tell"):
+        draft(tmp_path, source, [""])
+
+
 def test_a_spec_without_the_key_is_told_to_add_it(spec_of):
     path = spec_of("flips").path.with_name("bare.yaml")
     path.write_text(spec_of("flips").path.read_text().replace("draws: searched\n", ""))

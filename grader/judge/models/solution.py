@@ -134,7 +134,8 @@ class Solution:
                 # A search that does with half its effort has some to spare for an unlucky game.
                 band = BAND // 2 if self.survey.is_searched else BAND
                 point = point.facing("\n".join(turn), band, set(), not line_by_line)
-            if not (due := _due_as(line, point.due())):
+            dues = (due for due in point.due() if line.stack or _writes_as(due, game))
+            if not (due := _due_as(line, list(dues))):
                 return
             yield due
             point = due.readings(line.text)[0].after(
@@ -199,6 +200,11 @@ def _due_as(line: OutputLine, dues: Sequence[NextLine]) -> NextLine | None:
     same = (due for due in alike if due.line.text == line.text)
     right = (x for x in alike for y in x.forms(line.text) if y.text == line.text and not y.is_slip)
     return next(chain(same, right), None)
+
+
+def _writes_as(end: NextLine, game: Watched) -> bool:
+    graded = end.point.game.model.survey.graded_files
+    return graded(end.histories[0].trace) == graded(game.trace)
 
 
 def _values_of(line: OutputLine) -> str:
