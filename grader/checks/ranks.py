@@ -39,11 +39,12 @@ class RankReader:
     def __init__(self, model: Solution) -> None:
         self._model = model
         self._met: set[Hashable] = set()
-        self._wrong = 0
+        self._runs = self._wrong = 0
 
     def of_run(self, game: Played) -> Iterator[Bet]:
         if not (due := _first_drawn(game)):
             return
+        self._runs += 1
         if game.faults and game.faults[0].turn <= len(due.histories[0].replies):
             self._wrong += 1
             return
@@ -71,7 +72,7 @@ class RankReader:
 
     def can_tell(self, event: Happening) -> bool:
         """Not if it shows results that cannot come up. That is paid for, and skews the rest."""
-        return self._wrong <= MISSES
+        return self._wrong <= MISSES * self._runs
 
 
 def _bet(event: Happening, stakes: Sequence[float]) -> Bet:

@@ -87,8 +87,8 @@ TRIALS, TRIALS_OF_A_RUN = 36, 8
 CONFIRMATIONS = 3
 # If so many runs have not shown what a program's own hints mean, unfinished games are believed.
 RUNS_TO_GUESS_AT_HINTS = 16
-# A search for draws may miss some that are there, so this many runs that it fails on prove nothing.
-MISSES = 2
+# A search for draws may miss them, so to fail on this share of the runs proves nothing.
+MISSES = 0.05
 # A program that prints the same in so many unlike runs, and is wrong, will do so in the rest.
 RUNS_OF_A_RECITER = 24
 # A branch that is 1 in 36 is missed by so many runs less than once in 10⁹.

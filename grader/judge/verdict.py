@@ -103,7 +103,7 @@ def _without_misses(games: list[Played]) -> list[Played]:
     def is_miss(game: Played, fault: Observation) -> bool:
         wrong = {seen.step for seen in game.faults if seen.turn == fault.turn}
         has_moved = any(x.step is likeliest not in wrong for x in game.turns[fault.turn])
-        return counts[fault.step] <= MISSES or has_moved
+        return counts[fault.step] <= MISSES * len(games) or has_moved
 
     return [game for game in games if not (game in doubtful and is_miss(game, doubtful[game]))]
 

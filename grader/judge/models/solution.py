@@ -17,7 +17,7 @@ from grader.judge.models.solution_states import Histories, NextLine, Sitting
 from grader.judge.models.solution_steps import Steps
 from grader.judge.observations import Observation
 from grader.judge.wording.wording import is_bare
-from grader.solution.budgets import MANY_OUTCOMES, SURVEY_GAMES, WORK_TO_READ
+from grader.solution.budgets import GAMES_SEARCHED, MANY_OUTCOMES, WORK_TO_READ
 from grader.solution.game_history import History
 from grader.solution.instrument import SolutionCode
 from grader.solution.outcomes import Outcomes
@@ -155,21 +155,32 @@ class Solution:
 
         With hundreds of hidden outcomes that would take long, and those are all followed anyway.
         """
-        survey = self.survey
-        if not survey.is_random or survey.has_openings:
+        if not self.survey.is_random or self.survey.has_openings:
             return None
-        games = [(game, True) for game in survey.games]
-        if survey.is_searched:
-            # The values alone must tell what was drawn, or other words would cost a rule of logic.
-            fresh = (survey.fresh_game(Random(number)) for number in range(SURVEY_GAMES))
-            games[SURVEY_GAMES:] = [(game, False) for game in fresh if game.is_fair]
-        is_plain = not survey.is_searched and survey.showing.widest <= MANY_OUTCOMES
-        for game, is_worded in games:
-            dues = self.follow(game, is_worded=is_worded)
+        if self.survey.is_searched:
+            return self._unfound_line()
+        is_plain = self.survey.showing.widest <= MANY_OUTCOMES
+        for game in self.survey.games:
+            dues = self.follow(game)
             read = takewhile(lambda x: not is_plain or x.point.outcomes.work < WORK_TO_READ, dues)
             for line in game.trace.lines[len([*read]) :]:
                 return line
         return None
+
+    def _unfound_line(self) -> OutputLine | None:
+        """One miss is let pass if many more games bear the search out.
+
+        Every other game has no words. The values alone must tell what was drawn, or a program's own
+        words would cost it a rule of logic.
+        """
+        missed = list[OutputLine]()
+        for number in count():
+            if missed[1:] or number >= GAMES_SEARCHED[bool(missed)]:
+                break
+            game = self.survey.fresh_game(Random(number))
+            found = self.follow(game, is_worded=bool(number % 2))
+            missed += game.trace.lines[len([*found]) :][: game.is_fair]
+        return missed[0] if missed[1:] else None
 
     def sure_lines(self, game: Watched) -> Iterator[int]:
         """The places of the lines that follow from those before, whatever else has been drawn."""
