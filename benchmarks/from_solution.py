@@ -17,7 +17,7 @@ GAMES = {
     "flashcards": ["cards.txt"],
     "hangman": [],
 }
-ROUNDS = 3
+ROUNDS = 5
 
 
 def rows(scratch: Path) -> Iterator[Row]:

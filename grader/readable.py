@@ -12,6 +12,8 @@ _CONTROLS = re.compile(r"[\x1b\x07\x08\x0c\r]")
 
 
 def readable(output: str) -> str:
+    if output.isprintable():
+        return output
     if _CONTROLS.search(output):
         output = _ESCAPES.sub("", _LINE_OF_ESCAPES.sub("", output))
         output = "\n".join(map(_overstrike, output.split("\n")))

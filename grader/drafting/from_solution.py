@@ -160,7 +160,7 @@ class Drafter:
 
     def _refuse_if_it_fails(self, spec: Spec) -> None:
         """The solution, as a real process, must get full marks from the spec that it has made."""
-        refuse_unread(spec, self._path)
+        refuse_unsound(spec, self._path)
         result = grade(spec, spec.solution_files, seed=1, open_runner=self._open_runner)
         for rule in (rule for rule in result.rules if rule.status != "passed"):
             fault = rule.faults[0] if rule.faults else None
@@ -191,7 +191,9 @@ class Drafter:
         )
 
 
-def refuse_unread(spec: Spec, path: Path) -> None:
+def refuse_unsound(spec: Spec, path: Path) -> None:
+    """These take too long to try whenever a program is graded."""
+    model_of(spec).survey.refuse_bad_luck()
     if unread := model_of(spec).unread_line():
         raise _unreadable(f"{path}" + "".join(f":{n}" for _, n in unread.stack[:1]))
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from grader.assignment.handout_parts import README, TEXT_BLOCK, closest, forms_of, lines_of
 from grader.assignment.inherited_handout import Retold, is_inherited, rewritten
 from grader.assignment.samples import shown
-from grader.drafting.from_solution import refuse_unread
+from grader.drafting.from_solution import refuse_unsound
 from grader.drafting.handout_text import with_sections
 from grader.drafting.record.again import recorded_again
 from grader.drafting.record.insert import with_examples
@@ -50,7 +50,7 @@ def _files(spec: Spec, open_runner: OpenRunner) -> Iterator[tuple[Path, bytes]]:
     converter, fresh = Converter(), spec
     has_examples = spec.examples and "examples" in converter.entries(converter.read(spec.path))
     if spec.solution:
-        refuse_unread(spec, spec.solution)
+        refuse_unsound(spec, spec.solution)
         fresh = with_fresh_examples(spec) if has_examples else spec
         yield from fresh_tests(spec)
     elif has_examples and not (spec.dialogue or spec.referee):

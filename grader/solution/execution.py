@@ -238,7 +238,8 @@ class Execution:
 
     def _pieces(self, value: Any, whole: Piece | None = None) -> Iterable[Piece]:
         if isinstance(value, _Unwritten):
-            return self._filled(*value)
+            words: Any = self._sites[value.site].template
+            return self._filled(*value) if value.operands else words
         if id(value) in self._made:
             return self._made[id(value)][1]()
         return [whole or piece_for(Gap(), value)]
@@ -314,6 +315,8 @@ class Execution:
     def _clears(self, text: str) -> bool:
         """What only clears the screen is no line, here as in a program's output."""
         self._blanks = 0 if text else self._blanks + 1
+        if text and text.isprintable():
+            return False
         if self._blanks == BLANKS_THAT_CLEAR:
             self.trace.passed = [*self.trace.lines[1 - self._blanks].tests]
             del self.trace.lines[1 - self._blanks :]
@@ -324,6 +327,8 @@ class Execution:
 
     def _finished(self, place: Place) -> list[Piece]:
         """What a loop adds to a line, such as a row of cells, is one value."""
+        if len(self.trace.unfinished) == 1 and self.trace.unfinished[0][0] == place:
+            return self.trace.unfinished.pop()[1]
         outline, pieces, row = self.history.program.outline, list[Piece](), list[Piece]()
         for start, own in self.trace.unfinished:
             if start == place:
@@ -342,8 +347,8 @@ class Execution:
 
     def _add_line(self, stack: Stack, pieces: list[Piece], *, is_prompt: bool) -> None:
         messages = self.history.program.code.messages
-        words, values = words_and_values(_as_words(piece, messages) for piece in pieces)
-        text = interleaved(words, [value.shown for value in values])
+        words, values = words_and_values([_as_words(piece, messages) for piece in pieces])
+        text = interleaved(words, [value.shown for value in values]) if values else words[0]
         is_bare_text = words == ("", "") and values[0].shown == values[0].raw
         # `"*" * count` is a value, even where the count is 1.
         is_bare_text = is_bare_text and not values[0].hole.is_worked_out
@@ -391,7 +396,7 @@ class _Endless(Exception):
 def _as_words(piece: Piece, messages: set[str]) -> Piece:
     """A sentence of the solution's own is words, even if it is passed about as a value."""
     text = piece if isinstance(piece, str) else piece.shown
-    return text if " " in text.strip() and text in messages else piece
+    return text if text in messages and " " in text.strip() else piece
 
 
 def _is_instance(value: object, kinds: Any) -> bool:

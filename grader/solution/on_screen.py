@@ -20,6 +20,8 @@ class Sighting(NamedTuple):
 
 def without_counters(text: str) -> str:
     """Blanks the numbers that count alike lines off, as in `Roll 1: 4` and `Roll 2: 6`."""
+    if sum(map(str.isdecimal, text)) < 4:
+        return text  # It takes two lines, each with a count and another number.
     rows = defaultdict(list)
     for line in re.finditer(r".+", text):
         rows[NUMBER_SHOWN.sub("0", line[0])].append(list(NUMBER_SHOWN.finditer(text, *line.span())))

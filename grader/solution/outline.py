@@ -29,6 +29,7 @@ from grader.solution.syntax import (
     names_in,
     parsed,
     returns_a_value,
+    stored_in,
     stores,
     tested,
 )
@@ -131,7 +132,7 @@ class Outline:
         called = closure((name for node in nodes for name in names_in(node)), self._mentions)
         returning = (self._left_by(n) for own in nodes for n in ast.walk(own) if returns_a_value(n))
         nodes += [function for function in self.functions if in_calls and function.name in called]
-        stored = (name for node in nodes for part in ast.walk(node) for name, _ in stores(part))
+        stored = (name for node in nodes for name in stored_in(node))
         return frozenset([*stored, *(getattr(function, "name", "") for function in returning)])
 
     def read_into(self, place: Place) -> Names:

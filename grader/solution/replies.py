@@ -92,7 +92,10 @@ class Replies:
             return self._any_reply(game, prompt, random, taste)
 
         for _ in range(1 if trial else budgets.RETRIES):
-            game = Watched(History(self.program, inputs, replies), luck, answer).played()
+            game = Watched(History(self.program, inputs, replies), luck, answer)
+            # Only the survey learns from them.
+            game.most_comparisons *= self.is_learning
+            game.run()
             if self.is_learning and self._last and game.trace.is_over and game.asked > len(start):
                 self._ended[self._last] += 1
             last = game.asked if game.toss_up is None else game.toss_up

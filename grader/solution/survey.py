@@ -89,8 +89,6 @@ class Survey:
         # A sample may stop short, if it was played with other draws.
         self.samples = [self._finished(sample) for sample in shown]
         self.is_random = any(game.trace.draws for game in self.games)
-        if self.is_random:
-            self._refuse_bad_luck()
         words = [ReplyKind("text", word) for word in dict.fromkeys(constants_in(program))]
         self._admit(Question.offered)
         self._admit(Question.junk, is_junk=True)
@@ -156,6 +154,20 @@ class Survey:
             elif isinstance(site.node, ast.ExceptHandler | ast.pattern) and True in ways:
                 found.append((site.node, True))
         return sorted(found, key=lambda pair: outline.places[pair[0]])
+
+    def refuse_bad_luck(self) -> None:
+        """With the samples' own replies, in order, a crash can only be the solution's doing."""
+        left: dict[Question, Iterator[str]] = {}
+
+        def answer(game: Watched) -> str | None:
+            prompt = self.replies.prompts.at(game.trace.lines[-1])
+            samples = left.setdefault(prompt, cycle(prompt.samples))
+            return None if len(game.replies) > max(budgets.LONG_GAMES) else next(samples, None)
+
+        for luck in range(budgets.SURVEY_GAMES // 2 * self.is_random):
+            left.clear()
+            history = History(self.program, self._inputs[luck % len(self._inputs)])
+            refuse(Watched(history, luck, answer).run().failure)
 
     def _learn_from(self, samples: Sequence[Script]) -> None:
         games, self._names_held = [], list[str]()
@@ -246,20 +258,6 @@ class Survey:
             turns += len(game.replies) + 1 + len(game.trace.draws) // budgets.DRAWS_FOR_A_TURN
             if not wanted.intersection(game.features) <= self.reached.keys():
                 self._keep(game)
-
-    def _refuse_bad_luck(self) -> None:
-        """With the samples' own replies, in order, a crash can only be the solution's doing."""
-        left: dict[Question, Iterator[str]] = {}
-
-        def answer(game: Watched) -> str | None:
-            prompt = self.replies.prompts.at(game.trace.lines[-1])
-            samples = left.setdefault(prompt, cycle(prompt.samples))
-            return None if len(game.replies) > max(budgets.LONG_GAMES) else next(samples, None)
-
-        for luck in range(budgets.SURVEY_GAMES // 2):
-            left.clear()
-            history = History(self.program, self._inputs[luck % len(self._inputs)])
-            refuse(Watched(history, luck, answer).run().failure)
 
     def _admit(
         self, candidates: Callable[[Question], list[ReplyKind]], *, is_junk: bool = False

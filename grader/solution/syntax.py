@@ -3,6 +3,7 @@
 import ast
 import copy
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 Names = frozenset[str]
@@ -37,6 +38,7 @@ def parsed(text: str) -> ast.Module:
     return tree
 
 
+@lru_cache(maxsize=4096)
 def names_in(node: ast.AST) -> Names:
     parts = ast.walk(node)
     return frozenset(name_of(part) for part in parts if isinstance(part, ast.Name | ast.Attribute))
@@ -81,6 +83,11 @@ def stores(node: ast.AST) -> Iterator[tuple[str, ast.AST]]:
         for part in ast.walk(target):
             if isinstance(getattr(part, "ctx", None), ast.Store) and name_of(part):
                 yield name_of(part), value
+
+
+@lru_cache(maxsize=4096)
+def stored_in(node: ast.AST) -> Names:
+    return frozenset(name for part in ast.walk(node) for name, _ in stores(part))
 
 
 def has_draw(value: ast.AST) -> bool:

@@ -56,6 +56,7 @@ class Watched(Execution):
         self._operands: dict[int, Any] = {}
         self.features: set[Hashable] = set()
         self.comparisons: list[Comparison] = []
+        self.most_comparisons = _COMPARISONS_KEPT
         # The trace as it was at each prompt.
         self.turns: list[Trace] = []
         # The replies, by their numbers, that it has parsed as numbers.
@@ -103,9 +104,9 @@ class Watched(Execution):
 
     def operand(self, site: int, side: int, value: Any) -> Any:
         left, self._operands[site] = self._operands.get(site), value
-        if self.trace.calls < self._before.calls:
+        if not side or self.trace.calls < self._before.calls:
             return value
-        if side and is_number(left) and is_number(value):
+        if is_number(left) and is_number(value):
             self.features.add(("bound", site, side, (left > value) - (left < value)))
             if type(left) is type(value) is int:
                 # Whole numbers can also miss a bound by one.
@@ -114,7 +115,7 @@ class Watched(Execution):
                 )
             if _is_too_close(left, value) or (left == value and self._keeps_the_best(site)):
                 self._note_toss_up()
-        if side and len(self.comparisons) < _COMPARISONS_KEPT:
+        if len(self.comparisons) < self.most_comparisons:
             self.comparisons.append(
                 Comparison((site, side), (as_it_is(left), as_it_is(value)), self.asked)
             )
@@ -234,6 +235,8 @@ def _is_too_close(left: Number, right: Number) -> bool:
 
 def as_it_is(value: Any) -> Any:
     """A collection as it is now, in an order that does not depend on the interpreter."""
+    if isinstance(value, str | int | float):
+        return value
     if isinstance(value, set | frozenset):
         return sorted(value, key=str)[:_MEMBERS_KEPT]
     is_collection = isinstance(value, list | dict) or type(value).__name__.startswith("dict_")

@@ -7,7 +7,7 @@ from functools import partial
 from grader.assignment.claims import Claim, Problem
 from grader.assignment.handout_check import check_handout
 from grader.assignment.samples import Reference, Sample, base_of, find_reference, shown
-from grader.drafting.from_solution import unreached_in
+from grader.drafting.from_solution import refuse_unsound, unreached_in
 from grader.judge.models.solution import model_of
 from grader.process.runner import this_machine
 from grader.results import Result
@@ -50,6 +50,7 @@ def verify(spec: Spec, settings: VerifyOptions) -> Iterator[Claim]:
     if spec.dialogue:
         yield check_coverage(spec, reference.solution.files, this_machine(settings.options))
     if spec.solution:
+        refuse_unsound(spec, spec.solution)
         missed = tuple(unreached_in(model_of(spec).survey))
         summary = f"{len(missed)} never taken, and so not graded" if missed else "all are taken"
         yield Claim(name="branches", summary=summary, notes=missed)

@@ -270,8 +270,8 @@ class NextLine:
 
     def _newly_beyond(self, *, is_hidden: bool) -> Iterator[Draw]:
         """The draws outside their range that this line is the first to go by."""
-        history, hidden = self.histories[0], self.point.game.model.survey.showing.hidden_places
-        for draw in history.beyond:
+        for draw in self.histories[0].beyond:
+            hidden = self.point.game.model.survey.showing.hidden_places
             is_new = all(old.number != draw.number for old in self.point.histories[0].beyond)
             if is_new and (draw.place in hidden) == is_hidden:
                 yield draw
