@@ -1,5 +1,6 @@
 """The `grader` command. Only the module of the command given is imported, to start quickly."""
 
+import atexit
 import gc
 import io
 import sys
@@ -78,4 +79,6 @@ def main() -> None:
         gc.disable()
         app = _build_app(sys.argv[1] if sys.argv[1:] else "")
         collect_seldom()
+        # The last collection would take a twentieth of a check, and frees nothing that is needed.
+        atexit.register(gc.freeze)
         app(prog_name="grader")
