@@ -28,6 +28,8 @@ class Symptom(NamedTuple):
     wrong: Wrong
     expected: str = ""
     actual: str = ""
+    # Whether the draws were all allowed. To change one then only steers round the fault.
+    has_fair_draws: bool = False
 
 
 class SuspectLine(NamedTuple):
@@ -76,6 +78,7 @@ class FailingRun:
             for statement, odds in self.odds.items()
             if self._is_worth_editing(statement)
             for number, repair in enumerate(repairer.repairs(statement))
+            if not (symptom.has_fair_draws and program.changes_a_draw(statement, repair.edit[1:3]))
             # A function that goes on to return something has not printed in place of returning.
             if repair.slip != "printed_result" or self.trace.gives_none(self.nearest[statement])
         ]

@@ -7,6 +7,7 @@
    and no other line has as plain an edit that does as well.
 """
 
+import ast
 from collections import Counter
 from collections.abc import Callable
 from math import sqrt
@@ -16,7 +17,7 @@ from grader.causes.failing_run import FailingRun, SuspectLine, Symptom
 from grader.causes.guesses import guesses, origin_of_none
 from grader.causes.remarks import text_and_number
 from grader.causes.repairs import CLASSIC, OFFSET, OPERATOR, REWRITE, Repair
-from grader.causes.reruns import Case, Rerun
+from grader.causes.reruns import Case, Executed, Rerun
 from grader.causes.slicing import RunTrace
 from grader.causes.statements import Statement, Statements
 
@@ -55,11 +56,28 @@ class Search:
             is_sure = len(equals) == 1 and best.repair.tier < OFFSET
             is_sure = is_sure and not run.may_cheat(best.repair)
             found = run.suspect(best.repair)
+            found = found._replace(event=self._pass_mended(run, best.repair) or found.event)
             found = origin if origin and origin.slip and origin.event is found.event else found
             found = found._replace(is_confirmed=is_sure)
         else:
             found = next(guesses(run, menders), None) if guess else None
         return trace, None if found and run.adds_nothing(found) else found
+
+    def _pass_mended(self, run: FailingRun, repair: Repair) -> Executed | None:
+        """Of an `if` that ran several times, the first at which the edit makes any difference."""
+        passes = run.trace.of(repair.statement)
+        if repair.slip or not (passes[1:] and isinstance(repair.statement.node, ast.If)):
+            return None
+        watched = self._program.watched()
+        for (mended,) in self._trials.rerunner.run(
+            [run.symptom.case], [repair.edit], watched=watched
+        ):
+            for number, (own, other) in enumerate(
+                zip(run.trace.events, mended.events, strict=False)
+            ):
+                if (own.line, own.after, own.returned) != (other.line, other.after, other.returned):
+                    return next((x for x in run.trace.events[number::-1] if x in passes), None)
+        return None
 
     def _trace(self, case: Case) -> RunTrace:
         answers = self._trials.rerunner.run([case], [None], watched=self._program.watched())

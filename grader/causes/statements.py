@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Set
 from functools import cached_property
 from typing import Any
 
+from grader.mutants import span_in
 from grader.python_source import parse
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
@@ -148,6 +149,12 @@ class Statements:
         self.functions = {node.name for node in nodes if isinstance(node, Function | ast.ClassDef)}
         # Where a line has several, the first stands for them.
         self.at = {(each.file, line): each for each in reversed(self.all) for line in each.lines}
+
+    def changes_a_draw(self, statement: Statement, span: tuple[int, int]) -> bool:
+        calls = (node for node in statement.nodes if isinstance(node, ast.Call))
+        draws = (call for call in calls if ast.unparse(call.func).rpartition(".")[2] in DRAWS)
+        spans = (span_in(self.sources[statement.file], draw) for draw in draws)
+        return any(start < span[1] and span[0] < end for start, end in spans)
 
     def watched(self) -> dict[str, dict[int, Any]]:
         """As `StepRecorder` takes it."""

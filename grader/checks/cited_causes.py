@@ -3,7 +3,7 @@
 import keyword
 import re
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import closing, suppress
 
 from msgspec.structs import replace
@@ -16,7 +16,7 @@ from grader.causes.search import Search
 from grader.causes.statements import DRAWS, Statements
 from grader.checks.findings import Finding, surest_first
 from grader.checks.source import Source
-from grader.results import Fault
+from grader.results import Evidence, Fault
 from grader.spec.model import Spec
 
 _MOST_FAULTS = 4
@@ -102,12 +102,20 @@ def with_hidden_module(finding: Finding, source: Source) -> Finding:
 def with_draws(finding: Finding, source: Source) -> Finding:
     """For a lack of variety, which no one run shows. Among many draws, none stands out."""
     told = "Probably here. This line draws at random."
-    places = list(dict.fromkeys(source.places(told, [f"random.{name}" for name in DRAWS])))
-    if seeds := list(source.places("Probably here. This line seeds the draws.", ["random.seed"])):
-        places = seeds
+    seeds = _calls(source, "Probably here. This line seeds the draws.", {"seed"})
+    places = seeds or _calls(source, told, DRAWS)
     if not finding.fault or len(places) > _MOST_DRAWS:
         return finding
     return replace(finding, fault=replace(finding.fault, causes=tuple(places)))
+
+
+def _calls(source: Source, told: str, names: Collection[str]) -> list[Evidence]:
+    """The lines that call one of these functions of `random`, and do not just import it."""
+    places = source.places(told, [f"random.{name}" for name in names])
+    program = Statements(source.python_files())
+    calling = (each for each in program.all if not each.calls.isdisjoint(names))
+    lines = [source.evidence(told, each.line, each.file) for each in calling]
+    return list(dict.fromkeys(lines)) if next(places, None) else []
 
 
 def _shape(code: str) -> str:

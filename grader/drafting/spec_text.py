@@ -38,6 +38,8 @@ def spec_text(
         **({"draws": "searched"} if is_searched else {}),
         "ending": FLOW,
         "trim": True,
+        # Lines left in for debugging should cost `wording`, and not stop the program.
+        "limits": {"output_kb": 512},
     }
     text = SCHEMA_COMMENT + textwrap.dedent(f" {as_yaml(keys)[1:]}") + f"{_RULES}rules:\n"
     for rule in rules:

@@ -267,6 +267,8 @@ class Edits:
             doubt = bounds.EXTRA_LINE * _unexplained(reading) * (step.role is Role.ASK)
             if self.ending is Ending.STOPPED:
                 yield absent(Kind.STOPPED, doubt, Next.FINISH)
+            elif step.is_spare:
+                yield absent(Kind.OMITTED, bounds.ANY_WORDS, due.after(""))
             elif step.role is Role.ASK:
                 yield absent(Kind.ENDED, bounds.ENDED + doubt, Next.FINISH)
         elif step.role is Role.END:

@@ -97,7 +97,8 @@ class Outline:
             return True
         jumps = [part for part in ast.walk(node) if isinstance(part, Jump)]
         return isinstance(node, ast.If) and any(
-            names_in(self._left_by(jump)) & self.on_screen for jump in jumps
+            isinstance(jump, ast.Raise) or names_in(self._left_by(jump)) & self.on_screen
+            for jump in jumps
         )
 
     def steady_divisors(self, loop: ast.For) -> Iterator[ast.expr]:

@@ -338,3 +338,27 @@ def test_a_line_may_be_split_into_a_picture_and_a_sentence(tmp_path):
         "wording",
         "word",
     }
+
+
+def test_a_closing_pause_that_is_left_out_costs_only_wording(tmp_path):
+    game = "n = int(input('Number: '))\nif n > 5:\n    print('Large')\nelse:\n    print('Small')\n"
+    spec, _ = draft(tmp_path, game + "input('Press Enter to exit.')", ["7\n\n", "2\n\n"])
+    assert graded(spec, game).lost() == {"wording"}
+    assert graded(spec, game.replace("Large", "Big")).lost() == {"wording"}
+    assert graded(spec, game.replace("> 5", ">= 5")).lost() == {"wording", "large"}
+
+
+def test_a_test_that_raises_answers_for_what_its_handler_prints(tmp_path):
+    source = (
+        "try:\n    age = int(input('Age: '))\n    if age < 18:\n        raise ValueError\n"
+        "    print('Rate:', 220 - age)\nexcept ValueError:\n    print('Invalid age.')"
+    )
+    spec, _ = draft(tmp_path, source, ["30", "12"])
+    assert graded(spec, source.replace("<", "<=")).lost() == {"invalid_age"}
+
+
+def test_thousands_of_debugging_lines_cost_only_wording(tmp_path):
+    start, end = "n = int(input('Years: '))\n", "print('Hours:', n * 8760)"
+    spec, _ = draft(tmp_path, start + end, ["3"])
+    noise = "for i in range(2500):\n    print('debug: the hour is now', i, 'of many')\n"
+    assert graded(spec, start + noise + end).lost() == {"wording"}

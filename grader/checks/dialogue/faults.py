@@ -16,6 +16,7 @@ from grader.checks.dialogue.sentences import (
     is_waiting,
     line_due,
     may_be_reworded,
+    one_right_line,
     out_of_order,
 )
 from grader.checks.dialogue.tracing import Tracer
@@ -103,7 +104,7 @@ class FaultWriter:
                 hint_applies=False,
                 hidden=fault.hidden,
             )
-        sentence = describe(seen, game)
+        sentence = sentences(describe(seen, game), one_right_line(seen) * (stage == "logic"))
         reason = charge.reason * (charge.reason != seen.message)
         is_late = stage == "logic" and _is_off_course(charge)
         fault = replace(

@@ -68,7 +68,8 @@ def _symptom(judging: Judging, fault: Fault, game: Played, seen: Observation) ->
     if fault.stage == "crash" and game.crash:
         return Symptom(case, case.shows_at, "value", actual=game.crash.error)
     wrong = _WRONG.get(seen.kind, "path")
-    return Symptom(case, case.shows_at, wrong, fault.expected or "", fault.actual or "")
+    texts = fault.expected or "", fault.actual or ""
+    return Symptom(case, case.shows_at, wrong, *texts, seen.kind is Kind.WRONG_VALUE)
 
 
 def _sample(

@@ -31,6 +31,7 @@ _JOINED = "This line must end here: what follows belongs on a line of its own."
 _LONGEST_TAKEN_APART = 200
 _NO_SUCH_FILE = re.compile(r"(?:FileNotFoundError|PermissionError|OSError): .*?: ['\"](.*)['\"]$")
 _GUESSED_NAME = re.compile(r"(?<=is not defined)\. Did you mean: '\w+'\?$")
+_LAYOUT = re.compile(r"( *\n| *([-=*_~#])\2{4,} *\n)+(?=.*\S)")
 _WORD = re.compile(r"[^\W\d]{2,}")
 _LIMITS = {
     "cpu": "computed for more than {0.cpu_seconds:g} seconds, so it was stopped. "
@@ -74,8 +75,8 @@ def at_first_difference(seen: Observation, game: Played) -> Observation:
         if not (matched or due.step.is_optional or due.step.words[0] == ("",)):
             break
         at, due = at + (len(line) + 1) * bool(matched), (matched or due).after().due()[0]
-    # Nor would a blank line that is printed say what happens instead.
-    at += len(blank[0]) if (blank := re.match(r"( *\n)+(?=.*\S)", printed[at:])) else 0
+    # Nor would a blank line or a rule of dashes say what happens instead.
+    at += len(blank[0]) if (blank := _LAYOUT.match(printed, at)) else 0
     actual = printed[at:].partition("\n")[0] if printed[at:] else None
     return replace(seen, offset=at, actual=actual, due=due)
 
@@ -134,6 +135,8 @@ def describe(seen: Observation, game: Played) -> str:
         return f"This game fits only the secret {seen.actual}, which is just outside its range."
     if seen.kind is Kind.OMITTED and not (line_due(seen) or "").strip():
         return "A blank line is missing here."
+    if seen.kind is Kind.OMITTED and seen.step.role is Role.ASK:
+        return "Your program ends here without this last prompt."
     is_wordless = seen.kind is Kind.REWORDED and not (seen.actual or "").strip()
     if (seen.kind is Kind.OMITTED or is_wordless) and seen.step.asks:
         return "Your program waits for input here without printing this prompt."
@@ -148,6 +151,15 @@ def describe(seen: Observation, game: Played) -> str:
         blank = "" if (seen.actual or "").strip() else "blank "
         return f"This {blank}line is extra: the handout does not have it here."
     return _PLAIN[seen.kind]
+
+
+def one_right_line(seen: Observation) -> str:
+    """Where the line that is due turns on chance, an example says more than a name does."""
+    if seen.kind is not Kind.WRONG_VALUE or seen.file or not seen.due or seen.message:
+        return ""
+    is_open = any(value.type == "unknown" for value in _form_due(seen).values)
+    forms = seen.due.forms("") if is_open and seen.due.objection() is None else ()
+    return "".join(f"One line that could come is `{form.text.strip()}`." for form in forms[:1])
 
 
 def may_be_reworded(seen: Observation, game: Played) -> bool:
@@ -216,8 +228,8 @@ def _describe_values(seen: Observation) -> str:
     if len(differing) != 1:
         return ""
     (value, shown), wanted = differing[0], differing[0][0].shown
-    if NUMBER.fullmatch(wanted.strip()) and NUMBER.fullmatch(shown.strip()):
-        wanted, shown = wanted.strip(), shown.strip()
+    if NUMBER.fullmatch(wanted.strip()) and NUMBER.fullmatch(number := shown.strip().rstrip(".!")):
+        wanted, shown = wanted.strip(), number
         wanted += f" {value.name}" * (f"{wanted} {value.name}" in form.text)
     else:
         wanted, shown = (f"`{text}`" if text.strip() else "nothing" for text in (wanted, shown))

@@ -120,6 +120,9 @@ def printed_numbers(seen: Observation) -> dict[int, str]:
             places[place] = sum(found.end() <= start for found in due)
     if len(printed) == len(due):
         printed = [printed[index] for index in places.values() if index < len(due)]
+    else:
+        # A number of the handout's own words is no value, though the value is left out.
+        printed = [number for number in printed if number not in "".join(form.words).split()]
     return dict(zip(places, printed, strict=True)) if len(printed) == len(places) else {}
 
 

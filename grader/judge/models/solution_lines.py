@@ -147,6 +147,11 @@ class Lines:
         last = [other.kind for other in self if not all(x.stack for x in self.below(other))]
         return last == [line.kind] and len(self.below(line)) == 1
 
+    def is_closing_pause(self, line: OutputLine) -> bool:
+        """A prompt whose reply is thrown away, and after which the solution only ends."""
+        is_unused = line.is_prompt and isinstance(self.statement(line), ast.Expr)
+        return is_unused and not line.values and not any(x.stack for x in self.below(line))
+
     def teller_of(self, line: OutputLine) -> OutputLine | None:
         """For a plain line, one with values that tells the same: it comes in just the same turns,
         or is a row of the table below it.

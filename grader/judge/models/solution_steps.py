@@ -230,6 +230,7 @@ class Steps:
             tellers = filter(None, [self.lines.teller_of(line), *self.lines.heralds_of(line)])
             step.is_spare = step.role is Role.SAY and not (line.values or step.asks)
             step.is_spare &= step.rule in (WORDING, *(steps[x.kind].rule for x in tellers))
+            step.is_spare |= self.lines.is_closing_pause(line)
             if step.rule in (WORDING, self.ending):
                 # A program that stops here has failed to do what this line leads up to.
                 refusal = next(self._refusing(kind), "")
@@ -288,7 +289,7 @@ class Steps:
         replies = outline.assigned(
             outline.statements[x.stack[0]] for x in self.lines if x.is_prompt
         )
-        is_jump = all(isinstance(statement, Jump) for statement in node.body)
+        is_jump = all(isinstance(x, Jump) and not isinstance(x, ast.Raise) for x in node.body)
         is_flow = is_jump and not verdicts and tested(node) & outline.variables <= replies
         # A function that is asked whether to go on may itself say why not.
         called = [

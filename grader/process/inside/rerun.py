@@ -53,7 +53,7 @@ def serve(
                 vars(builtins)["__flip__"] = _flipper()
                 rerun = run(sources, case, watch) | {"steps": steps - watch.steps_left}
                 reruns.append(
-                    rerun | ({} if edit else {"lines": watch.lines, "events": watch.events})
+                    rerun | {"lines": [] if edit else watch.lines, "events": watch.events}
                 )
                 work += rerun["steps"] + _STEPS_TO_START + rerun.pop("work", 0)
             say(json.dumps(reruns))
