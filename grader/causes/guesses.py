@@ -123,7 +123,9 @@ def origin_of_none(run: FailingRun) -> Iterator[SuspectLine]:
         statement = trace.statement[event]
         is_returned = event.returned == "None" and is_result
         if is_returned and not isinstance(statement.node, ast.Return):
-            slip = "printed_result" if "print" in statement.calls else "no_return"
+            slip = (
+                "printed_result" if "print" in statement.calls and statement.reads else "no_return"
+            )
             yield SuspectLine(event.line, event, slip=slip)
             return
         if not (source := next(filter(None, sources), None)):

@@ -347,6 +347,7 @@ class Execution:
 
     def _add_line(self, stack: Stack, pieces: list[Piece], *, is_prompt: bool) -> None:
         messages = self.history.program.code.messages
+        pieces = _with_recited_as_words(pieces, self.history.program.code.statements)
         words, values = words_and_values([_as_words(piece, messages) for piece in pieces])
         text = interleaved(words, [value.shown for value in values]) if values else words[0]
         is_bare_text = words == ("", "") and values[0].shown == values[0].raw
@@ -397,6 +398,17 @@ def _as_words(piece: Piece, messages: set[str]) -> Piece:
     """A sentence of the solution's own is words, even if it is passed about as a value."""
     text = piece if isinstance(piece, str) else piece.shown
     return text if text in messages and " " in text.strip() else piece
+
+
+def _with_recited_as_words(pieces: list[Piece], statements: set[str]) -> list[Piece]:
+    """A question from a fixed list is words too, and so is the number that it is given."""
+    recited = [x for x in pieces if statements and isinstance(x, Filled) and x.hole.is_recited]
+    if not any(piece.shown in statements for piece in recited):
+        return pieces
+    plain = [piece for piece in recited if type(piece.raw) in (str, int)]
+    return [
+        piece.shown if isinstance(piece, Filled) and piece in plain else piece for piece in pieces
+    ]
 
 
 def _is_instance(value: object, kinds: Any) -> bool:

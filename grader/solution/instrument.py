@@ -5,6 +5,7 @@ which is slower, also reports every other test, comparison, conversion and assig
 """
 
 import ast
+import re
 from collections.abc import Iterator, Mapping
 from types import CodeType
 from typing import Any, NamedTuple
@@ -14,6 +15,7 @@ from grader.solution.pieces import Gap, Template
 from grader.solution.syntax import DRAWS, name_of, names_in, parsed
 
 RUN = "__run__"
+_SENTENCE = re.compile(r"\S+ \S+ \S+ \S| .*\?\s*$")
 PARSERS = ("int", "float", "Decimal", "Fraction", "eval")
 
 
@@ -43,7 +45,7 @@ class Compiled:
         self.plain = self._compile(outline, is_watched=False)
         self.watched = self._compile(outline, is_watched=True)
         # A text that is not an item of some table is the solution's own words, wherever it is kept.
-        texts = (node for node in outline.nodes if isinstance(node, ast.Constant))
+        texts = [node for node in outline.nodes if isinstance(node, ast.Constant)]
         tables = ast.List | ast.Tuple | ast.Set | ast.Dict | ast.Compare
         self.messages = {
             line
@@ -51,6 +53,9 @@ class Compiled:
             if isinstance(node.value, str) and not isinstance(outline.parents[node], tables)
             for line in node.value.split("\n")
         }
+        # The items that are whole sentences.
+        items = {node.value for node in texts if isinstance(node.value, str)} - self.messages
+        self.statements = {text for text in items if _SENTENCE.search(text)}
 
     def _compile(self, outline: Outline, *, is_watched: bool) -> dict[str, CodeType]:
         numbers = {id(node): number for number, node in enumerate(outline.nodes)}
@@ -240,6 +245,7 @@ class _Rewriter(ast.NodeTransformer):
             is_worked_out=any(isinstance(part, ast.BinOp) for part in ast.walk(node)),
             is_drawn=bool(names_in(node) & (DRAWS | self._outline.drawn)),
             is_counter=bool(names) and names <= self._outline.counters,
+            is_recited=bool(names) and names_in(node) <= self._outline.recited,
             is_rounded=name_of(node) == "round"
             or "round" in self._outline.uses.get(name_of(node), ()),
         )

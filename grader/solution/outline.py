@@ -37,6 +37,7 @@ from grader.solution.undecided import Place
 
 _ASKING = frozenset({"input", "stdin"})
 _ON_SCREEN = _ASKING | {"print", "stdout", "stderr", "exit", "quit"}
+_WALKING = frozenset("enumerate range len zip items keys values".split())
 _RULE = re.compile(r"#\s*rule:\s*(\w[\w.-]*\w|\w)")
 
 
@@ -225,6 +226,14 @@ class Outline:
     def counters(self) -> Names:
         loops = (x for x in self.nodes if isinstance(x, ast.For) and name_of(x.iter) == "range")
         return frozenset(name_of(loop.target) for loop in loops)
+
+    @cached_property
+    def recited(self) -> Names:
+        """The variables that only go through tables which are written out, as a quiz's do."""
+        plain = self.variables | self._constants | _WALKING
+        behind = {name: closure([name], self.uses) for name in self.variables - self.drawn}
+        own = {name for name, used in behind.items() if used <= plain}
+        return frozenset(own | self.tables - self.drawn)
 
     @cached_property
     def tested(self) -> Names:

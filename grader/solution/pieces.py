@@ -32,6 +32,8 @@ class Gap(NamedTuple):
     is_rounded: bool = False
     # It goes by the variable of a `for` over a range alone.
     is_counter: bool = False
+    # It goes by nothing but counts and tables that are written out.
+    is_recited: bool = False
 
 
 class Filled(NamedTuple):

@@ -237,10 +237,15 @@ def _homes_of(answer: Any, lines: Sequence[OutputLine]) -> Iterator[Home]:
             if places_of(answer, value.shown, 0):
                 # What comes after it may differ from game to game.
                 yield Home(number, hole, (*line.words[:-1][: hole + 2], ""))
+        if " " in str(answer) and str(answer) == _values_of(line).strip() and line.values[1:]:
+            yield Home(number, 0, (line.words[0], ""))
 
 
 def _values_of(line: OutputLine) -> str:
-    return "".join(f"{value.shown} \n" for value in line.values)
+    """An outcome such as `9 of Spades` is made of two, with a little word between them."""
+    joints = (words if re.fullmatch(r" [^\W\d]+ ", words) else " \n" for words in line.words[1:-1])
+    pairs = zip(line.values, [*joints, " \n"], strict=False)
+    return "".join(value.shown + joint for value, joint in pairs)
 
 
 def _too_many(place: Place) -> Unfollowed:

@@ -1,5 +1,6 @@
 """Small solutions whose outcomes have few words, or whose samples show few right replies."""
 
+from grader.judge.plan import Plan
 from grader.solution.game_history import History
 from grader.solution.instrument import SolutionCode
 from grader.solution.surroundings import Inputs
@@ -156,3 +157,68 @@ def test_no_particular_draw_is_expected_of_a_line_that_shows_one_which_cannot_co
 def test_a_title_quotes_the_instructors_own_game(tmp_path):
     spec, _ = draft(tmp_path, "print(input('Word: ').upper() * 2)", ["quince"])
     assert spec.rules[-1].title == 'Gets lines such as "QUINCEQUINCE" right'
+
+
+def test_a_file_that_is_never_closed_is_written_as_python_writes_it(tmp_path):
+    source = "with open('log.txt', 'w') as out:\n    out.write(input('Name: '))\nprint('Saved')"
+    spec, _ = draft(tmp_path, source, ["Ann"])
+    left_open = "def main(): pass\nout = open('log.txt', 'w')\nout.write(input('Name: '))\n"
+    assert not lost(spec, left_open + "print('Saved')")
+
+
+RIDE = """\
+if int(input("Height: ")) >= 120:
+    age = int(input("Age: "))
+    if age < 12:
+        print("Child tickets are $5.")
+    else:
+        print("Adult tickets are $12.")
+    print("Queue", age % 4)
+else:
+    print("Too short.")
+"""
+
+
+def test_a_test_that_lets_the_work_go_on_belongs_to_its_refusal(tmp_path):
+    spec, _ = draft(tmp_path, RIDE, ["130\n9", "150\n30", "100"])
+    assert lost(spec, RIDE.replace(">= 120", "> 120")) == {"too_short"}
+
+
+def test_a_number_tells_outcomes_apart_that_a_program_words_alike(tmp_path):
+    spec, _ = draft(tmp_path, RIDE, ["130\n9", "150\n30", "100"])
+    alike = RIDE.replace("Child tickets are", "Cost:").replace("Adult tickets are", "Cost:")
+    assert lost(spec, alike) == {"wording"}
+    assert lost(spec, RIDE.replace("$5", "$6")) - {"wording"}
+
+
+def test_a_line_that_is_never_right_is_not_put_down_to_a_test_that_always_passes(tmp_path):
+    source = (
+        "def ask():\n    while True:\n        n = int(input('Number: '))\n        if n > 1:\n"
+        "            return n\n        print('Invalid.')\n"
+        "n = ask()\nfactors = [i for i in range(2, n + 1) if n % i == 0]\n"
+        "print('It has', len(factors), 'factors')"
+    )
+    spec, _ = draft(tmp_path, source, ["0\n12", "7"])
+    both = source.replace("n > 1", "n > 0").replace("len(factors)", "2 * len(factors)")
+    assert lost(spec, both) == {"invalid", "factors"}
+
+
+def test_the_questions_of_a_fixed_list_are_wording(tmp_path):
+    source = (
+        "QUIZ = [('What is two and two?', '4'), ('How many legs has a bee?', '6')]\nscore = 0\n"
+        "for number, (question, answer) in enumerate(QUIZ, 1):\n"
+        "    print(f'{number}. {question}')\n    score += input('Answer: ') == answer\n"
+        "print('Score:', score)"
+    )
+    spec, _ = draft(tmp_path, source, ["4\n6", "3\n8"])
+    assert lost(spec, source.replace("{number}. ", "").replace("a bee", "an ant")) == {"wording"}
+    assert lost(spec, source.replace("'6'", "'8'")) == {"score"}
+
+
+def test_a_card_whose_name_is_put_together_is_read_off_the_screen(tmp_path):
+    source = (
+        "import random\ndeck = [f'{r} of {s}' for s in ('Clubs', 'Hearts') for r in range(2, 11)]\n"
+        "random.shuffle(deck)\nfor _ in range(3):\n    print(deck.pop())"
+    )
+    spec, _ = draft(tmp_path, source, [""])
+    assert not Plan(spec, 1).model.survey.showing.hidden_places

@@ -218,7 +218,7 @@ class NextLine:
             is_turned = self._origin and ordinal in history.turns - self._origin.turns
             kind = Kind.WRONG_TURN if is_turned else Kind.PASSED
             marks.append(Observation(kind, test, outcome=outcome, state=state))
-            if suspect and outcome and not is_turned:
+            if suspect and outcome != bool(is_turned):
                 marks.append(Observation(Kind.PASSED, suspect, message=known.after_branch(site)))
         for draw in self._newly_beyond(is_hidden=True):
             side = "below" if draw.domain[0] < 0 else "above"
@@ -286,7 +286,9 @@ class NextLine:
             value = values[place]
             beside = printed[place : place + 1] if len(printed) == len(values) else printed
             is_shown = value.shown in text or (value.type == "sequence" and places(value, text))
-            is_shown = value.atoms[0] in beside if value.type == "number" else is_shown
+            if value.type == "number":
+                alike = sum(other.atoms == value.atoms for other in values[: place + 1])
+                is_shown = beside.count(value.atoms[0]) >= (1 if beside is not printed else alike)
             return value.is_optional or bool(is_printed and is_shown)
 
         if unknown := [place for place in free if not is_there(place)]:

@@ -264,6 +264,12 @@ class Steps:
                     after[test.site, test.outcome][rule] += 1
         return after
 
+    def _short_else(self, node: ast.If, inside: list[Step]) -> list[Step]:
+        """Where a test lets the work go on, and otherwise only says why not: those lines."""
+        below = [self.of_line(line) for line in self.lines if self.lines.is_in(line, node.orelse)]
+        counts = [len({x.rule for x in own} - {WORDING, self.ending}) for own in (below, inside)]
+        return below if counts[0] == 1 < counts[1] else []
+
     def _new_test(self, site: int) -> Step:
         """Its rule is that of what it leads to: of its branch, or for a game's loop of its end."""
         outline, node = self.outline, self._sites[site].node
@@ -281,6 +287,8 @@ class Steps:
                 self.of_line(line) for line in self.lines if self.lines.is_in(line, node.orelse)
             ]
             inside = below if is_plain_else else verdicts
+        if isinstance(node, ast.If) and (short := self._short_else(node, inside)):
+            inside = short
         after = self._after_tests[site, way] or self._after_tests[site, not way]
         own = {step.rule for step in inside if way} - {WORDING}
         after = after if own & after.keys() else self._after_tests[site, not way] if own else after

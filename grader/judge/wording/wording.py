@@ -213,9 +213,15 @@ def _is_telling(words: Words) -> bool:
 
 @lru_cache(maxsize=1024)
 def twins_of(step: Step) -> frozenset[Step]:
-    """The outcomes from which only a number tells it apart, as `$20` from `$100`."""
-    rivals = () if step.has_values or step.role is Role.ASK else step.rivals
-    return frozenset(rival for rival in rivals if shaped(rival.words[0]) == shaped(step.words[0]))
+    """The outcomes from which a number is enough to tell it apart, as `$20` from `$100`."""
+    if step.has_values or step.role is Role.ASK or not (own := set(numbers_in(step.fixed_text))):
+        return frozenset()
+    return frozenset(
+        rival
+        for rival in step.rivals
+        if shaped(rival.words[0]) == shaped(step.words[0])
+        or (not rival.has_values and own.isdisjoint(numbers_in(rival.fixed_text) or own))
+    )
 
 
 def _has_other_number(step: Step, form: Form, text: str) -> bool:

@@ -173,6 +173,8 @@ def shut_down(status: int, warm_modules: int) -> int:
     atexit._run_exitfuncs()
     flushed = _flush()
     sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
+    # Python does this too. It puts each file ahead of its buffer, so that one left open is flushed.
+    gc.collect()
     while len(sys.modules) > warm_modules:
         sys.modules.popitem()
     sys.modules.pop("__main__", None)
