@@ -117,3 +117,14 @@ def test_a_spec_without_the_key_is_told_to_add_it(spec_of):
     path.write_text(spec_of("flips").path.read_text().replace("draws: searched\n", ""))
     with pytest.raises(GraderError, match="add `draws: searched` to the spec"):
         graded(load_spec(path), source_of("flips"))
+
+
+def test_replies_that_foresee_the_luck_do_not_make_results_look_too_good(tmp_path):
+    source = (
+        "import random\nguess = int(input('Guess: '))\n"
+        "total = sum(random.randint(1, 6) for _ in range(8))\n"
+        "print('Total', total, 'and you are out by', abs(total - guess))\n"
+        "if guess == total:\n    print('Spot on')"
+    )
+    spec, _ = draft(tmp_path, source, ["30"])
+    assert not graded(spec, source).lost()

@@ -33,8 +33,13 @@ class Blame:
         self.suspects = Suspects(self._runs)
         causes = Causes(spec, games, self._runs, self._figures)
         waiting = [trail for game in games for trail in causes.trails(game)]
-        if _has_only_wrong_hints(games):
-            waiting = [trail for trail in waiting if trail.fault.kind is not Kind.OUT_OF_RANGE]
+        is_misled = _has_only_wrong_hints(games)
+        waiting = [
+            trail
+            for trail in waiting
+            if trail.fault.kind is not Kind.OUT_OF_RANGE
+            or not (is_misled or self._is_miscount(trail))
+        ]
         while waiting := self._unsettled(waiting):
             firsts = defaultdict(list)
             own = [trail for trail in waiting if not trail.is_carried] or waiting
@@ -43,6 +48,12 @@ class Blame:
                     Charge(trail.fault.rule, trail.game, trail.fault)
                 )
             self._charge(max(firsts.values(), key=self._precedence))
+
+    def _is_miscount(self, trail: Trail) -> bool:
+        """A result that is wrong at other times is no proof of a draw out of range."""
+        turn = trail.game.turns[trail.fault.turn]
+        lines = [seen.step for seen in turn[turn.index(trail.fault) :] if seen.due][:1]
+        return any(step.formulas and step in self._runs.miscounted for step in lines)
 
     def _unsettled(self, trails: list[Trail]) -> list[Trail]:
         """A cause may come after its fault, so to settle one may settle another before it."""

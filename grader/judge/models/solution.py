@@ -92,6 +92,9 @@ class Solution:
         if (key := (number, run.seed)) not in self._scripts:
             self._scripts[key] = self.survey.script(number, run.seed)
         script = self._scripts[key]
+        if run.cold and self.survey.is_searched:
+            # Its results are ranked, so no reply may have been chosen with its luck in view.
+            script = Script(script.inputs, luck=run.seed)
         if run.args or run.files:
             # The spec has its own, for which the script's replies were not made.
             inputs = Inputs(run.args or script.inputs.args, {**script.inputs.files, **run.files})
