@@ -92,7 +92,9 @@ def _in_known_words(edits: Edits, due: Due, reading: Reading, exact: bool) -> Ta
         )
     if exact:
         return None
-    if is_line and step.words[0] == ("",) and text.strip() and not step.is_optional:
+    is_layout = is_line and not (step.words[0][1:] or any(map(str.isalnum, step.fixed_text)))
+    is_other = any(map(str.isalnum, text)) or (text.strip() and step.words[0] == ("",))
+    if is_layout and is_other and not step.is_optional:
         return Taken(Observation(Kind.OMITTED, step, at, text, due), bounds.NEW_WORDS, at, False)
     ways = screen.lines(due, at) if is_line else screen.prompts(due, at)
     for way in ways:

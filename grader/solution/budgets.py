@@ -40,7 +40,7 @@ EFFORT_OF_A_SEARCH, DRAWS_A_STEP = 1000, 40
 # The draws that it changes at once where no one change helps.
 DRAWS_SHAKEN = 3
 # Once it has every value, it goes on for only one part in so many of its effort.
-SHARE_OF_EFFORT = 40
+SHARE_OF_EFFORT = 100
 # Games of the solution's own on which a search is tried first: with no miss, and with one.
 GAMES_SEARCHED = 80, 320
 # Floats this close, as a share of their size, may compare or round either way in a right program.

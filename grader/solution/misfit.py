@@ -37,7 +37,7 @@ class Misfit(NamedTuple):
     distance: float
     # By its place among the tokens, each value that is not on the screen, and what stands there.
     wrong: dict[int, tuple[str, str]]
-    # How many of those are not doubted already.
+    # How many of those a search might mend: something stands there, and they are not doubted.
     news: int
     # The numbers on the screen that are not due.
     spare: int
@@ -111,9 +111,11 @@ def misfit(wanted: Sequence[Wanted], shown: Sequence[str]) -> Misfit:
         if at and table[place + 1][at] == table[place][at - 1] + _cost(own, shown[at - 1]):
             if _cost(own, shown[at := at - 1]):
                 wrong[place] = own.token, shown[at]
-        elif own.is_value or (own.token in values and number_of(own.token) is None):
+        elif own.is_value:
             wrong[place] = own.token, ""
-    news = sum(not wanted[place].is_doubted for place in wrong)
+        elif own.token in values and number_of(own.token) is None:
+            wrong[place] = own.token, own.token  # A value has taken the handout's word.
+    news = sum(bool(got) and not wanted[place].is_doubted for place, (_, got) in wrong.items())
     return Misfit(round(table[-1][-1], 12), dict(reversed(wrong.items())), news, spare)
 
 

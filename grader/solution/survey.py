@@ -271,6 +271,8 @@ class Survey:
                 games = (self._trial(prompt, move) for _ in range(budgets.TRIALS_OF_A_REPLY))
                 for game, turn in filter(None, takewhile(bool, games)) if is_new else ():
                     usual = known if is_junk else known | self._by_junk
+                    if is_junk and _opens(game, turn, usual, is_junk):
+                        usual = usual | self._without_junk(prompt, game, turn).features
                     if game.is_fair and _opens(game, turn, usual, is_junk):
                         admitted.append((prompt, move))
                         break
@@ -282,6 +284,16 @@ class Survey:
         if admitted:
             self.replies.prompts.learn([])
             self._explore()
+
+    def _without_junk(self, prompt: Question, game: Watched, turn: int) -> Watched:
+        """The same game with a plain reply. What it reaches too was not the junk's doing."""
+        plain = "1" if prompt.is_number else self.replies.usual(prompt.line)[0]
+        replies = (*game.replies[:turn], plain, *game.replies[turn + 1 :])
+        is_ordinary = plain in prompt.ordinary or game.replies[turn:][:1] in (["0"], ["-3"])
+        history = History(
+            self.program, game.history.inputs, replies[: None if is_ordinary else turn]
+        )
+        return Watched(history, game.luck).played()
 
     def _trial(self, prompt: Question, move: ReplyKind) -> tuple[Watched, int] | None:
         """A game in which the move is made, and the number of that reply."""

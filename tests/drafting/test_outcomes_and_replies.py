@@ -227,7 +227,7 @@ def test_a_card_whose_name_is_put_together_is_read_off_the_screen(tmp_path):
 def test_a_sum_of_too_few_dice_costs_one_rule(tmp_path):
     source = (
         "import random\nn = int(input('Dice: '))\n"
-        "total = sum(random.randint(1, 6) for _ in range(n))\nprint('Sum:', total)"
+        "total = 0\nfor _ in range(n):\n    total += random.randint(1, 6)\nprint('Sum:', total)"
     )
     spec, _ = draft(tmp_path, source, ["3", "2"])
     short = source.replace("range(n)", "range(1, n)").replace("'Sum:', total", "total")

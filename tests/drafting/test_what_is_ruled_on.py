@@ -226,3 +226,13 @@ def test_a_loop_that_only_draws_again_answers_for_how_it_ends(tmp_path):
     )
     spec, _ = draft(tmp_path, source, [""])
     assert graded(spec, source.replace("(1, 6):", "(6,):")).failed() in ({"top"}, {"bottom"})
+
+
+def test_a_negative_number_is_not_let_in_for_a_branch_that_a_small_one_reaches(tmp_path):
+    source = (
+        "size = int(input('Size: '))\ncredit = int(input('Credit: '))\n"
+        "if size * credit < 10:\n    print('Too small a loan')\nelse:\n    print('Granted')"
+    )
+    spec, _ = draft(tmp_path, source, ["8\n9"])
+    checked = source.replace("credit = ", "assert size > 0\ncredit = ")
+    assert not graded(spec, checked).lost()
