@@ -224,11 +224,10 @@ def test_a_card_whose_name_is_put_together_is_read_off_the_screen(tmp_path):
     assert not Plan(spec, 1).model.survey.showing.hidden_places
 
 
-def test_a_sum_of_too_few_dice_costs_one_rule(tmp_path):
+def test_a_sum_of_too_many_dice_costs_one_rule(tmp_path):
     source = (
         "import random\nn = int(input('Dice: '))\n"
         "total = 0\nfor _ in range(n):\n    total += random.randint(1, 6)\nprint('Sum:', total)"
     )
     spec, _ = draft(tmp_path, source, ["3", "2"])
-    short = source.replace("range(n)", "range(1, n)").replace("'Sum:', total", "total")
-    assert len(lost(spec, short) - {"wording"}) == 1
+    assert lost(spec, source.replace("range(n)", "range(n + 1)")) == {"sum"}
