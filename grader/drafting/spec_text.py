@@ -39,7 +39,7 @@ def spec_text(
         "ending": FLOW,
         "trim": True,
         # Lines left in for debugging should cost `wording`, and not stop the program.
-        "limits": {"output_kb": 512},
+        "limits": {"output_kb": 256},
     }
     text = SCHEMA_COMMENT + textwrap.dedent(f" {as_yaml(keys)[1:]}") + f"{_RULES}rules:\n"
     for rule in rules:

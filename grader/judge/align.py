@@ -16,6 +16,8 @@ from grader.judge.due import Due, Role
 from grader.judge.edits import Edits, Next, Reading, World, habit
 from grader.judge.observations import Kind, Observation
 from grader.judge.screen import Taken
+from grader.judge.wording.frames import shape
+from grader.judge.wording.wording import is_bare
 
 
 def align(worlds: Sequence[World], edits: Edits, band: int = bounds.BAND) -> list[Reading]:
@@ -104,7 +106,9 @@ def _in_known_words(edits: Edits, due: Due, reading: Reading, exact: bool) -> Ta
             return way
     # A wrong value that has been seen before, in the step's own words, needs no search either.
     is_habit = (step, Kind.WRONG_VALUE) in reading.world.habits and len(ways) == 1
-    if is_habit and ways[0].seen.kind is Kind.WRONG_VALUE and step in screen.wording.owners(text):
+    is_row = is_habit and is_bare(step) and shape(text) == shape(due.sketch(is_printed=True).text)
+    is_own = is_row or step in screen.wording.owners(text)
+    if is_habit and is_own and ways[0].seen.kind is Kind.WRONG_VALUE:
         return ways[0]._replace(cost=ways[0].cost // 2)
     return None
 

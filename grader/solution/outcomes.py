@@ -52,7 +52,8 @@ class Outcomes:
     def exact(self, histories: Sequence[History], line: int) -> list[History]:
         """Those that print just this text from that line on."""
         # Last, where the draws cannot be read, a few outcomes can still be tried one by one.
-        for liberties in chain(self._passes(0, len(self.text)), [None]):
+        has_draws = any(history.trace.need for history in histories)
+        for liberties in chain(self._passes(0, len(self.text)), [None]) if has_draws else [0]:
             self._met.clear()
             self._allow(liberties)
             found: list[History] = []

@@ -250,6 +250,7 @@ def describe_stop(game: Played, limits: Limits) -> str:
 
 
 def describe_fixed_path(path: str, run: Run) -> str:
+    path = path if path == path.strip() else f'"{path}"'
     arguments = [arg for arg in run.args if arg in run.files]
     if arguments:
         return (

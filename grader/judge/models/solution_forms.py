@@ -3,8 +3,10 @@
 import ast
 from collections.abc import Sequence, Set
 from contextlib import suppress
+from functools import lru_cache
 from itertools import islice, product
 from math import isclose
+from string import digits
 
 from grader.judge.bounds import WAYS
 from grader.judge.due import Form
@@ -46,7 +48,7 @@ def form_of(line: OutputLine, shown: Sequence[str], lines: Lines) -> Form:
         value_of(value.raw, text, lines.name_of_value(value))._replace(
             is_optional=place in plurals,
             any_case=type(value.raw) is str
-            and bool({value.raw, value.raw.lower()} & lines.literals),
+            and bool({value.raw, value.raw.lower(), value.raw.rstrip(digits)} & lines.literals),
         )
         for place, (value, text) in enumerate(zip(line.values, shown, strict=True))
     )
@@ -84,8 +86,13 @@ def _ways_to_show(value: Filled, text: str) -> list[str]:
 
 def _noisy(number: float, text: str) -> list[str]:
     """The numbers in a text that differ from this one in their last digits at most."""
+    return [x for x, own in _floats(text) if isclose(own, number, rel_tol=NOISE, abs_tol=NOISE)]
+
+
+@lru_cache(maxsize=1024)
+def _floats(text: str) -> list[tuple[str, float]]:
     printed = (each.replace("\u2212", "-") for each in NUMBER.findall(text))
-    return [x for x in printed if isclose(float(x), number, rel_tol=NOISE, abs_tol=NOISE)]
+    return [(each, float(each)) for each in printed]
 
 
 def _as_worded(value: Filled, text: str, literals: set[str]) -> str:
