@@ -78,7 +78,7 @@ def _ways_to_show(value: Filled, text: str) -> list[str]:
         return [value.shown]
     ways = [value.shown, *rounds_either_way(value.raw, value.show)]
     if numbers_in(value.shown) == ["0"]:
-        ways += [value.show(0.0), value.show(-0.0)]
+        ways += [value.show(0.0), *[value.show(-0.0)] * value.hole.is_drawn]
     if value.shown.strip() == repr(value.raw) and not value.hole.is_rounded:
         ways = [*(value.show(float(number)) for number in _noisy(value.raw, text)), *ways]
     return list(dict.fromkeys(ways))
