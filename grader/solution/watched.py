@@ -54,6 +54,7 @@ class Watched(Execution):
         self._codes = history.program.code.watched
         self._respond = answer
         self._operands: dict[int, Any] = {}
+        self._compared: set[int] = set()
         self.features: set[Hashable] = set()
         self.comparisons: list[Comparison] = []
         self.most_comparisons = _COMPARISONS_KEPT
@@ -107,13 +108,16 @@ class Watched(Execution):
         if not side or self.trace.calls < self._before.calls:
             return value
         if is_number(left) and is_number(value):
+            # The best so far may have started as this very item.
+            is_tie = left == value and site in self._compared
+            self._compared.add(site)
             self.features.add(("bound", site, side, (left > value) - (left < value)))
             if type(left) is type(value) is int:
                 # Whole numbers can also miss a bound by one.
                 self.features.add(
                     ("gap", site, side, left - value if abs(left - value) == 1 else 0)
                 )
-            if _is_too_close(left, value) or (left == value and self._keeps_the_best(site)):
+            if _is_too_close(left, value) or (is_tie and self._keeps_the_best(site)):
                 self._note_toss_up()
         if len(self.comparisons) < self.most_comparisons:
             self.comparisons.append(
@@ -208,7 +212,7 @@ class Watched(Execution):
         body = test.body if isinstance(test, ast.If) else []
         stores = [part for part in body if isinstance(part, ast.Assign)]
         values = (value for part in stores for value in getattr(part.value, "elts", [part.value]))
-        copies = [ast.dump(value) in sides for value in values]
+        copies = [ast.dump(x) in sides for x in values if not isinstance(x, ast.Constant)]
         return any(copies) and not all(copies)
 
 

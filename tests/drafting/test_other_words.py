@@ -309,3 +309,25 @@ def test_a_total_beside_a_list_is_no_further_item(tmp_path):
     assert graded(spec, own).lost() == {"wording"}
     assert graded(spec, own.replace("'='", "'->'")).lost() == {"wording"}
     assert graded(spec, own.replace("str, marks", "str, [*marks, 0]")).lost() > {"wording"}
+
+
+def test_two_lines_in_the_place_of_a_missing_branch_cost_its_rule_alone(tmp_path):
+    lines = (
+        "print('The largest number is', n)\n{0}print('The count of the largest number is', n % 7)"
+    )
+    start = "n = int(input('Number: '))\n"
+    source = f"{start}if n == 9:\n    print('No numbers')\nelse:\n    {lines.format('    ')}"
+    spec, _ = draft(tmp_path, source, ["9", "30"])
+    unchecked = f"{start}n = -1 if n == 9 else n\n{lines.format('')}"
+    assert graded(spec, unchecked).lost() == {"no_numbers"}
+
+
+def test_verdicts_in_other_words_show_that_a_quiz_follows_its_input(tmp_path):
+    source = (
+        "import random\na, b = random.randint(0, 99), random.randint(0, 99)\n"
+        "if int(input(f'What is {a} + {b}? ')) == a + b:\n    print('You are correct!')\n"
+        "else:\n    print('That is wrong.')\n    print('The sum is', a + b)"
+    )
+    spec, _ = draft(tmp_path, source, ["12"])
+    own = source.replace("You are correct!", "Yes").replace("That is wrong.", "No, sorry")
+    assert graded(spec, own.rpartition("\n")[0]).lost() == {"wording", "sum"}

@@ -236,3 +236,22 @@ def test_a_negative_number_is_not_let_in_for_a_branch_that_a_small_one_reaches(t
     spec, _ = draft(tmp_path, source, ["8\n9"])
     checked = source.replace("credit = ", "assert size > 0\ncredit = ")
     assert not graded(spec, checked).lost()
+
+
+BEST = """\
+best = int(input("First: "))
+count, place = 1, 0
+marks = [best, *(int(input("Next: ")) for _ in range(3))]
+for number, mark in enumerate(marks):
+    if mark > best:
+        best = mark
+        {also}
+print("Best:", best, count, place)
+"""
+
+
+@pytest.mark.parametrize("also", ["count = 1", "place = number"])
+def test_a_first_item_that_ties_with_itself_leaves_no_doubt(tmp_path, also):
+    spec, unreached = draft(tmp_path, BEST.format(also=also), ["40\n70\n20\n90"])
+    assert not unreached
+    assert len({tuple(game.replies) for game in Plan(spec, 1).model.survey.games}) > 20

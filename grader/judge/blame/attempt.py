@@ -90,7 +90,9 @@ def _tells_outcomes_apart(games: list[Played]) -> bool:
                 owners = game.wording.owners(seen.actual or "") - twins_of(seen.step)
                 if owners == {seen.step} and not is_echo(game, seen):
                     said[seen.step].add(turn)
-    told = (step for step in said if not step.by_chance)
+    # Where a hidden draw decides the outcome, any words fit one draw or another.
+    secrets = games[0].run.model.secrets
+    told = (x for x in said if not (x.by_chance and (x.formulas or x.sources & secrets)))
     return any(chance(due[step], said[step], branching) < CHANCE for step in told)
 
 

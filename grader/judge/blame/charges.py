@@ -42,7 +42,7 @@ class Blame:
         ]
         while waiting := self._unsettled(waiting):
             firsts = defaultdict(list)
-            own = [trail for trail in waiting if not trail.is_carried] or waiting
+            own = [trail for trail in waiting if not _waits(trail)] or waiting
             for trail in reversed({trail.game: trail for trail in reversed(own)}.values()):
                 firsts[trail.fault.site, trail.fault.rule].append(
                     Charge(trail.fault.rule, trail.game, trail.fault)
@@ -116,6 +116,12 @@ class Blame:
         self._payers[fault] = payers
         self.excused[fault.rule] |= payers - {fault.rule}
         self._adrift.update([fault] * is_adrift)
+
+
+def _waits(trail: Trail) -> bool:
+    """Whether its cause may come after it, and so must be settled first."""
+    is_in_a_gap = trail.fault.kind is Kind.STRAY and rules_beside(trail.game, trail.fault)
+    return trail.is_carried or bool(is_in_a_gap)
 
 
 def _has_only_wrong_hints(games: list[Played]) -> bool:

@@ -110,6 +110,10 @@ def rules_beside(game: Played, fault: Observation) -> set[str]:
         if fault.kind is Kind.WRONG_LINE:
             lines |= game.wording.owners(fault.actual or "")
         rules |= {line.rule for line in lines if line.is_row and line.guards & own.guards}
+    if fault.kind is Kind.STRAY:
+        # The lines of one branch have come in the place of the other's.
+        absent = (seen.step for seen in turn if seen.kind in (Kind.WRONG_LINE, Kind.MISSING))
+        rules |= {line.rule for line in absent if line.is_outcome and line.guards & own.guards}
     return rules - {fault.rule}
 
 

@@ -92,7 +92,7 @@ class Wording:
             ]
             closest = max((length for length, _ in closeness), default=0)
             owners = frozenset(step for length, step in closeness if length == closest)
-            is_open = any(owner.has_values for owner in owners)
+            is_open = any(owner.has_values for owner in owners) and len(letters(line)) > closest
             is_longer = is_open and self._most_kept(line, owners) > closest
             self._owners[key] = frozenset() if is_longer else owners
         return self._owners[key]
