@@ -104,6 +104,7 @@ class Drafter:
         # A sample that stops short is played to its end first, as that is what the spec will hold.
         games = surveyed(self._sources, list(samples.values()), is_searched).samples
         survey = surveyed(self._sources, list(map(script_of, games)), is_searched)
+        survey.refuse_bad_luck()  # Now, while its errors name the author's own file.
         named = dict.fromkeys([WORDING, FLOW, *survey.program.outline.marked.values()])
         rules = draft_rules(Steps(self._bare_spec(self._file, list(named)), survey))
         files = {

@@ -34,7 +34,7 @@ def test_a_line_is_told_with_the_pass_at_which_it_went_wrong(tmp_path):
 def test_a_fair_draw_is_not_cited_for_an_outcome_that_is_told_wrongly(tmp_path):
     fault = first_fault(tmp_path, SUIT, [""], "Diamonds", "Plums")
     assert 2 not in [cause.line for cause in fault.causes]
-    assert "One line that could come is `You got " in fault.message
+    assert "One line that could come: `You got " in fault.message
 
 
 def test_an_import_is_not_cited_as_a_draw(tmp_path):

@@ -284,7 +284,8 @@ def test_a_drawn_phrase_with_other_punctuation_is_a_slip_of_wording(tmp_path):
     other = {spec.file: source.replace("Ask me again.", "Ask me later.").encode()}
     rules = grade(spec, other, seed=1, open_runner=MACHINE).rules
     assert {fault.message for rule in rules for fault in rule.faults} == {
-        "This line shows `Ask me later.` for <said>, and that cannot come up here."
+        "This line shows `Ask me later.` for <said>, and that cannot come up here. "
+        "One line that could come: `Ball: Ask me again.`"
     }
 
 

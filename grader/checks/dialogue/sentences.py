@@ -159,7 +159,7 @@ def one_right_line(seen: Observation) -> str:
         return ""
     is_open = any(value.type == "unknown" for value in _form_due(seen).values)
     forms = seen.due.forms("") if is_open and seen.due.objection() is None else ()
-    return "".join(f"One line that could come is `{form.text.strip()}`." for form in forms[:1])
+    return "".join(f"One line that could come: `{form.text.strip()}`" for form in forms[:1])
 
 
 def may_be_reworded(seen: Observation, game: Played) -> bool:
