@@ -37,6 +37,10 @@ OUTCOMES_ASTRAY = 60
 # Where draws are searched for: the executions of a turn for each step of the judge's band. A long
 # one counts once more for every so many of its draws and lines.
 EFFORT_OF_A_SEARCH, DRAWS_A_STEP = 1000, 40
+# Of a flood, it looks at only so many words and numbers at each end.
+TOKENS_SEARCHED = 300
+# The draws after a wrong turn get one part in so many of the effort.
+SHARE_ASTRAY = 12
 # The draws that it changes at once where no one change helps.
 DRAWS_SHAKEN = 3
 # Once it has every value, it goes on for only one part in so many of its effort.

@@ -20,8 +20,10 @@ from grader.solution.trace import Passed, Trace
 from grader.solution.undecided import Domain, Draw, fingerprint
 
 Picks = Mapping[int, Domain]
-# Of fewer options than this, one is as likely to help as another.
-_WIDE = 16
+# So many of a draw's outcomes are tried at a time. Of more, one is aimed at, in a few steps.
+_WIDE, _STEPS_TO_AIM = 16, 3
+# A value of a sorted list is looked for in the places of so many wrong ones near it.
+_NEIGHBOURS = 4
 
 
 class Target(NamedTuple):
@@ -72,7 +74,7 @@ class Fitting:
 
     def possible(self, histories: Sequence[History], line: int, at: int) -> list[History]:
         """A wrong turn is only a doubt to be tried, so it gets a small part of the effort."""
-        effort = self._effort // budgets.TESTS_KEPT * (not self.is_spent)
+        effort = self._effort // budgets.SHARE_ASTRAY * (not self.is_spent)
         return [self._fitted(own, line, effort) if own.trace.need else own for own in histories]
 
     def turned(self, history: History, test: Passed) -> History:
@@ -99,7 +101,10 @@ class _Search:
 
     def __init__(self, history: History, said: Sequence[str], target: Target, kept: Picks) -> None:
         self._history, self._said, self._target, self._kept = history, said, target, kept
-        self._misfit = cache(lambda wanted: misfit(wanted, tokens(target.text)))
+        shown = list(tokens(target.text))
+        del shown[budgets.TOKENS_SEARCHED : -budgets.TOKENS_SEARCHED]
+        self._misfit = cache(lambda wanted: misfit(wanted, shown))
+        self._length = len(shown)
         self._random = Random(f"{target.luck} {target.text}")
         self.work = 0
 
@@ -156,7 +161,7 @@ class _Search:
             if is_idle or len(best.misfit.wrong) < len(guess.misfit.wrong):
                 break
             if other and not is_shown and (root := _root(guess, other, draw)) is not None:
-                is_new = root not in outcomes[: tried + 1] and tried < budgets.DRAWS_SHAKEN
+                is_new = root not in outcomes[: tried + 1] and tried < _STEPS_TO_AIM
                 outcomes[tried + 1 :] = [root] * is_new
         return best
 
@@ -192,7 +197,10 @@ class _Search:
 
     def _tried(self, picks: Picks, luck: int) -> Guess | None:
         trace = Execution(self._history.with_picks(picks), luck=luck).run()
-        self.work += 1 + (len(trace.draws) + len(trace.lines)) // budgets.DRAWS_A_STEP
+        self.work += (
+            1
+            + (len(trace.draws) + max(len(trace.lines), self._length // 2)) // budgets.DRAWS_A_STEP
+        )
         is_same = tuple(line.text for line in trace.lines[: len(self._said)]) == self._said
         if trace.failure or not (is_same and all(map(_is_possible, trace.draws))):
             return None
@@ -222,7 +230,7 @@ def _as_shown(guess: Guess, draw: Draw) -> list[list[str]]:
         [wrong[other][1] if token == due else token for token in own]
         for place, (due, _) in wrong.items()
         if due in own
-        for other in sorted(wrong, key=lambda other: abs(other - place))[: _WIDE // 4]
+        for other in sorted(wrong, key=lambda other: abs(other - place))[:_NEIGHBOURS]
     ]
 
 

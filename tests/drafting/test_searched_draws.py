@@ -128,3 +128,9 @@ def test_replies_that_foresee_the_luck_do_not_make_results_look_too_good(tmp_pat
     )
     spec, _ = draft(tmp_path, source, ["30"])
     assert not graded(spec, source).lost()
+
+
+def test_a_flood_of_numbers_is_stopped_and_told_as_one(spec_of):
+    source = changed("flips", ("range(n)", "range(100_000):\n    print(i)\nfor i in range(n)"))
+    faults = [fault for rule in graded(spec_of("flips"), source).rules for fault in rule.faults]
+    assert any(fault.stage == "runaway" for fault in faults)

@@ -11,7 +11,7 @@ from grader.judge.blame.causes import Causes, Trail
 from grader.judge.blame.figures import Figures
 from grader.judge.blame.sightings import Charge, Sightings
 from grader.judge.blame.suspects import Suspects
-from grader.judge.blame.unseen import UnseenCauses, rules_beside
+from grader.judge.blame.unseen import UnseenCauses, rules_beside, rules_displaced
 from grader.judge.due import Role
 from grader.judge.observations import Kind, Observation
 from grader.judge.player import Played
@@ -120,8 +120,7 @@ class Blame:
 
 def _waits(trail: Trail) -> bool:
     """Whether its cause may come after it, and so must be settled first."""
-    is_in_a_gap = trail.fault.kind is Kind.STRAY and rules_beside(trail.game, trail.fault)
-    return trail.is_carried or bool(is_in_a_gap)
+    return trail.is_carried or bool(rules_displaced(trail.game, trail.fault))
 
 
 def _has_only_wrong_hints(games: list[Played]) -> bool:

@@ -110,10 +110,14 @@ def rules_beside(game: Played, fault: Observation) -> set[str]:
         if fault.kind is Kind.WRONG_LINE:
             lines |= game.wording.owners(fault.actual or "")
         rules |= {line.rule for line in lines if line.is_row and line.guards & own.guards}
-    if fault.kind is Kind.STRAY:
-        # The lines of one branch have come in the place of the other's.
-        absent = (seen.step for seen in turn if seen.kind in (Kind.WRONG_LINE, Kind.MISSING))
-        rules |= {line.rule for line in absent if line.is_outcome and line.guards & own.guards}
+    return (rules | rules_displaced(game, fault)) - {fault.rule}
+
+
+def rules_displaced(game: Played, fault: Observation) -> set[str]:
+    """Of a stray line: those of the other branch's lines, in whose place it has come."""
+    turn = game.turns[fault.turn] if fault.kind is Kind.STRAY else ()
+    absent = (seen.step for seen in turn if seen.kind in (Kind.WRONG_LINE, Kind.MISSING))
+    rules = {line.rule for line in absent if line.is_outcome and line.guards & fault.step.guards}
     return rules - {fault.rule}
 
 
