@@ -14,6 +14,7 @@ Status = Literal["passed", "failed", "unseen", "pending"]
 # In the order in which they are best mended. A `runaway` met a limit, and an `unwritten` program
 # does nothing yet.
 Stage = Literal["start", "crash", "runaway", "logic", "wording", "unwritten"]
+Doubt = Literal["", "off_course", "own_words"]
 
 
 class ScreenLine(Struct, frozen=True):
@@ -67,7 +68,7 @@ class Fault(Struct, frozen=True, kw_only=True):
     hint_applies: bool = True
     # Why the judge may have paired a line with the wrong step: the run had gone wrong before, or a
     # line in words of the program's own stands where the due one should.
-    doubt: Literal["", "off_course", "own_words"] = ""
+    doubt: Doubt = ""
     # Seen only in a hidden scenario: `for_student` removes the details.
     hidden: bool = False
 

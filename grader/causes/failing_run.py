@@ -30,6 +30,8 @@ class Symptom(NamedTuple):
     actual: str = ""
     # Whether the draws were all allowed. To change one then only steers round the fault.
     has_fair_draws: bool = False
+    # The line is in the program's own words, so an edit that swaps two outcomes passes for a cure.
+    is_in_doubt: bool = False
 
 
 class SuspectLine(NamedTuple):
@@ -97,7 +99,21 @@ class FailingRun:
         event = self.nearest[statement] if nth is None else self.trace.of(statement)[nth]
         if repair.slip and event.raised:  # The slip was made on an earlier pass.
             event = self.trace.of(statement)[0]
-        return SuspectLine(repair.line, event, slip=repair.slip)
+        return SuspectLine(repair.line, event, slip=repair.slip or "unsorted" * repair.sorts)
+
+    def sharpened(self, suspect: SuspectLine) -> SuspectLine:
+        """At the pass that made the wrong value, or at the test whose verdict it only relays."""
+        trace, event = self.trace, suspect.event
+        if suspect.slip or event.raised:
+            return suspect
+        if self.symptom.wrong == "path" and not suspect.is_confirmed:
+            test = trace.decider_behind(event)
+            return suspect if test is event else SuspectLine(test.line, test)
+        wrong = _words(self.symptom.actual) - _words(self.symptom.expected)
+        passes = (own for own in trace.of(trace.statement[event]) if own in self.slice)
+        makers = (own for own in passes if wrong & _made_by(own))
+        is_maker = wrong & _made_by(event) or self.symptom.wrong != "value"
+        return suspect if is_maker else suspect._replace(event=next(makers, event))
 
     def may_cheat(self, repair: Repair) -> bool:
         """An edit that changes how a secret is tested, or that reads it, can make a game pass for
@@ -118,12 +134,21 @@ class FailingRun:
         """A value can be converted anywhere on its way. The place for that is where it is made,
         but the place to sort it is where it is used."""
         late = self._events.index(self.suspect(repair).event) if repair.tier == REWRITE else 0
-        return -late if repair.edit[3].startswith("sorted(") else late
+        return -late if repair.sorts else late
+
+
+def _words(text: str) -> Counter[str]:
+    return Counter(_WORD.findall(text))
+
+
+def _made_by(event: Executed) -> Counter[str]:
+    """The words and numbers that it has added to its variables."""
+    return _words(" ".join(event.after.values())) - _words(" ".join(event.before.values()))
 
 
 def _shown_rightly(event: Executed, symptom: Symptom) -> set[str]:
     """Of a line with several values: the variables that are not the wrong one."""
-    due, given = (Counter(_WORD.findall(text)) for text in (symptom.expected, symptom.actual))
+    due, given = _words(symptom.expected), _words(symptom.actual)
     words = {name: set(_WORD.findall(value)) for name, value in event.before.items()}
     wrong = {name for name in words if not words[name].isdisjoint(given - due)}
     return {name for name in words.keys() - wrong if wrong and words[name] <= due.keys()}

@@ -14,6 +14,7 @@ from grader.causes.statements import Function, Statement
 
 # An edit that leaves some cases wrong counts only if it puts four others wholly right, or as good.
 _MUCH_MERIT = 4 * Effect.ALL_RIGHT
+_NUMBER = re.compile(r"(-?\d+(?:\.\d+)?)")
 
 
 def guesses(run: FailingRun, menders: list[Mender]) -> Iterator[SuspectLine]:
@@ -48,6 +49,7 @@ def guesses(run: FailingRun, menders: list[Mender]) -> Iterator[SuspectLine]:
     elif crashed:
         yield from crashed
     elif wrong == "value":
+        yield from _first_value(run)
         yield from _sole_maker(run) if _is_miscalculated(run.symptom) else ()
     else:
         # If several tests could each have turned the run aside, nothing says which should have.
@@ -85,9 +87,26 @@ def _sole_maker(run: FailingRun) -> Iterator[SuspectLine]:
         yield _cited(events[makers[0]])
 
 
+def _first_value(run: FailingRun) -> Iterator[SuspectLine]:
+    """The line on which a wrong number is written out, if it is only passed on from there."""
+    trace = run.trace
+    near = trace.distances(run.starts, values_only=True).keys() - set(run.starts)
+    events = {trace.statement[event]: event for event in near}
+    if any(each.computes(run.program.functions) or "input" in each.calls for each in events):
+        return
+    given, due = (set(_NUMBER.findall(x)) for x in (run.symptom.actual, run.symptom.expected))
+    written = [
+        event
+        for each, event in events.items()
+        if isinstance(each.node, ast.Assign) and ast.unparse(each.node.value) in given - due
+    ]
+    if len(written) == 1:
+        yield SuspectLine(written[0].line, written[0], slip="unchanged")
+
+
 def _is_miscalculated(symptom: Symptom) -> bool:
     """Only a number differs, and by more than its rounding. Otherwise the print may be at fault."""
-    due, given = (re.split(r"(-?\d+\.?\d*)", text) for text in (symptom.expected, symptom.actual))
+    due, given = (_NUMBER.split(text) for text in (symptom.expected, symptom.actual))
     return due[::2] == given[::2] and any(
         abs(float(a) - float(b)) > 0.5 * 0.1 ** min(len(x.partition(".")[2]) for x in (a, b))
         for a, b in zip(due[1::2], given[1::2], strict=True)

@@ -34,6 +34,10 @@ def remark(event: Executed, hint: str, trace: RunTrace, replies: Sequence[str]) 
     if hint == "printed_result" and trace.gives_none(event):
         told = "prints its result here. Printing is not returning, so its caller got None."
         return f"{_name(statement.function)} {told}", hint
+    if hint == "unchanged" and (names := [x for x in statement.writes if x in event.after]):
+        return f"{_change(event, names[0])}, and that is the number that was printed.", ""
+    if hint == "unsorted" and (names := [x for x in statement.reads if _is_list(event, x)]):
+        return f"{names[0]} was {_cut(event.before[names[0]])}, which is not in order.", hint
     match statement.node:
         case ast.Assign([target], ast.Call(ast.Attribute(owner, method))):
             name = ast.unparse(target)
@@ -155,6 +159,11 @@ def text_and_number(event: Executed, trace: RunTrace) -> str:
 def _value_of(node: ast.expr, event: Executed) -> str:
     is_literal = isinstance(node, ast.Constant | ast.List | ast.Tuple | ast.Set)
     return ast.unparse(node) if is_literal else event.before.get(ast.unparse(node), "?")
+
+
+def _is_list(event: Executed, name: str) -> bool:
+    """Whether it is the only one that the statement has."""
+    return [other for other, value in event.before.items() if value[:1] == "["] == [name]
 
 
 def _change(event: Executed, name: str) -> str:

@@ -41,6 +41,10 @@ class Repair(NamedTuple):
     # Of a forced condition: which of the times that it was tested.
     nth: int | None = None
 
+    @property
+    def sorts(self) -> bool:
+        return self.tier == REWRITE and self.edit[3].startswith("sorted(")
+
 
 def kind_of(value: str) -> str:
     """Of a value as Python writes it."""

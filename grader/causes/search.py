@@ -54,14 +54,14 @@ class Search:
             self._proven.append(best.repair)
             equals = {proof.repair.line for proof in proofs if _quality(proof) == _quality(best)}
             is_sure = len(equals) == 1 and best.repair.tier < OFFSET
-            is_sure = is_sure and not run.may_cheat(best.repair)
+            is_sure = is_sure and not (run.may_cheat(best.repair) or symptom.is_in_doubt)
             found = run.suspect(best.repair)
             found = found._replace(event=self._pass_mended(run, best.repair) or found.event)
             found = origin if origin and origin.slip and origin.event is found.event else found
             found = found._replace(is_confirmed=is_sure)
         else:
             found = next(guesses(run, menders), None) if guess else None
-        return trace, None if found and run.adds_nothing(found) else found
+        return trace, None if not found or run.adds_nothing(found) else run.sharpened(found)
 
     def _pass_mended(self, run: FailingRun, repair: Repair) -> Executed | None:
         """Of an `if` that ran several times, the first at which the edit makes any difference."""

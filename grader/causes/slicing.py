@@ -59,6 +59,29 @@ class RunTrace:
         events = (event for event in self.events if event.file == crash[0])
         return [event for event in events if crash[1] in self.statement[event].lines][-1:]
 
+    def decider_behind(self, event: Executed) -> Executed:
+        """A condition that is only a flag or a call relays what some other statement decided."""
+        test = self.statement[event].test
+        test = test.operand if isinstance(test, ast.UnaryOp) else test
+        if isinstance(test, ast.Name):
+            source = self.origin.get((event, test.id))
+        else:
+            source = (
+                next(iter(self.returns[event][-1:]), None) if isinstance(test, ast.Call) else None
+            )
+        if not source or not isinstance(
+            node := self.statement[source].node, ast.Assign | ast.Return
+        ):
+            return event
+        if isinstance(node.value, ast.Compare | ast.BoolOp):
+            return source
+        parent = self.statement[source].parent
+        tests = [other for _, other in self._needs[source] if self.statement[other] is parent]
+        is_told = (
+            isinstance(node.value, ast.Constant) and parent and isinstance(parent.node, ast.If)
+        )
+        return self.decider_behind(tests[0]) if is_told and tests else event
+
     def clear_of(self, event: Executed, names: Iterable[str]) -> None:
         """What is wrong in this event does not come from these variables."""
         for origin in {self.origin.get((event, name)) for name in names}:

@@ -72,6 +72,7 @@ def explained(
                 is_seen = symptom.wrong == "words" or (event.raised and fault.stage == "crash")
                 # A condition that chose the wrong branch may be right itself, and its values wrong.
                 where = "here" + ", or in what it tests" * told.startswith("This condition")
+                where += ", or in what should have changed it" * (proven == "unchanged")
                 message = told if is_confirmed or is_seen else f"Probably {where}. {told}".strip()
                 message = message or "A small change to this line puts it right."
                 cause = source.evidence(message[:_LONGEST_REMARK], line, event.file)

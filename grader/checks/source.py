@@ -10,6 +10,7 @@ from grader.checks.findings import Finding, Share
 from grader.checks.source_names import lacks, lines_using
 from grader.errors import SpecError
 from grader.judge.plan import Run
+from grader.judge.wording.frames import essence
 from grader.python_source import parse, source_text, uses
 from grader.results import Evidence, Fault
 from grader.spec.model import Rule, Spec
@@ -39,6 +40,12 @@ class Source:
         files = self._found.files
         unused = [name for name in files if name.endswith(".py")] if unused_too else []
         return {name: source_text(files[name]) for name in [*self._trees, *unused]}
+
+    def has_text(self, text: str) -> bool:
+        """In any file that was handed in, whatever its case, spacing and punctuation."""
+        return any(
+            essence(text) in essence(source_text(data)) for data in self._found.files.values()
+        )
 
     def findings(self) -> Iterator[Finding]:
         for rule in self._spec.rules:

@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import filterfalse, takewhile
 
 from msgspec.structs import replace
@@ -9,7 +10,9 @@ from msgspec.structs import replace
 from grader.checks.dialogue.sentences import (
     AFTER_A_MISTAKE,
     FILL_IN,
+    NEVER_PRINTED,
     PRINTS_NOTHING,
+    as_reworded,
     at_first_difference,
     describe,
     describe_stop,
@@ -18,6 +21,7 @@ from grader.checks.dialogue.sentences import (
     may_be_reworded,
     one_right_line,
     out_of_order,
+    past_layout,
 )
 from grader.checks.dialogue.tracing import Tracer
 from grader.checks.findings import Finding
@@ -25,10 +29,11 @@ from grader.checks.source import Source
 from grader.judge.blame.causes import hides_a_draw
 from grader.judge.blame.sightings import Charge
 from grader.judge.conversation import Ending, Exchange
-from grader.judge.due import Role
-from grader.judge.observations import FAULTS, LAST_FAULTS, SLIPS, Kind, Observation
+from grader.judge.due import Role, Step
+from grader.judge.observations import FAULTS, HOLDS, LAST_FAULTS, SLIPS, Kind, Observation
 from grader.judge.player import Played
-from grader.results import Fault, ScreenLine, Stage
+from grader.judge.wording.frames import has_words
+from grader.results import Doubt, Fault, ScreenLine, Stage
 from grader.spec.model import WORDING, Spec
 from grader.text import sentences
 
@@ -54,6 +59,7 @@ class FaultWriter:
         self._spec = spec
         self._source = source
         self._tracer = tracer
+        self._games = games
         self._is_unwritten = all(map(_does_nothing, games))
 
     def findings(self, charges: list[Charge]) -> Iterator[Finding]:
@@ -83,6 +89,10 @@ class FaultWriter:
             seen = replace(seen, kind=Kind.REWORDED, message="")
         stage: Stage = "wording" if seen.kind in SLIPS else "logic"
         seen = seen if seen.kind is Kind.STOPPED else out_of_order(seen, game)
+        if seen.kind is Kind.OMITTED:
+            seen = as_reworded(seen, game)
+        elif seen.kind is Kind.MISSING and not seen.file:
+            seen = past_layout(seen, game)
         transcript, line = _transcript(game.exchanges, seen)
         fault = Fault(
             message="",
@@ -107,10 +117,16 @@ class FaultWriter:
         sentence = sentences(describe(seen, game), one_right_line(seen) * (stage == "logic"))
         reason = charge.reason * (charge.reason != seen.message)
         is_late = stage == "logic" and _is_off_course(charge)
+        doubt: Doubt = (
+            "off_course" if is_late else "own_words" if may_be_reworded(seen, game) else ""
+        )
+        is_absent = stage == "logic" and not doubt and self._is_never_printed(seen)
         fault = replace(
             fault,
-            message=sentences(sentence, reason, AFTER_A_MISTAKE * is_late),
-            doubt="off_course" if is_late else "own_words" if may_be_reworded(seen, game) else "",
+            message=sentences(
+                sentence, reason, AFTER_A_MISTAKE * is_late, NEVER_PRINTED * is_absent
+            ),
+            doubt=doubt,
             stage=stage,
             hint_applies=seen.kind not in _BESIDE_ANY_HINT or bool(charge.reason),
         )
@@ -126,12 +142,27 @@ class FaultWriter:
             return replace(fault, expected=expected, line=line)
         place = self._tracer and self._tracer.printer(game, seen)
         remark = sentence
-        if seen.actual is None:
-            remark = "It waits for input at this line."
+        if seen.actual is None or (seen.step.role is Role.ASK and not seen.actual):
+            remark, actual = "It waits for input at this line.", None
         elif seen.kind in (Kind.MISSING, Kind.OMITTED):
-            remark, actual = "Instead, your program went on to this line.", None
+            remark, actual = "The next thing that it printed came from this line.", None
+            # Only blank lines follow, which say nothing of where it belongs.
+            place = place if seen.actual.strip() or stage == "wording" else None
         source = place and self._source.evidence(remark, place.line, place.file)
         return replace(fault, expected=expected, actual=actual, line=line, source=source)
+
+    def _is_never_printed(self, seen: Observation) -> bool:
+        """Whether the code for the line that is due seems to be missing."""
+        step = seen.due.step if seen.due and not seen.file else None
+        if not step or step.role is not Role.SAY or step in self._printed:
+            return False
+        words = max(step.words[0], key=len)
+        return has_words(words) and not self._source.has_text(words)
+
+    @cached_property
+    def _printed(self) -> set[Step]:
+        kinds = HOLDS | {Kind.WRONG_VALUE, Kind.UNMET}
+        return {x.step for game in self._games for x in game.observations if x.kind in kinds}
 
     def _stop(self, fault: Fault, charge: Charge) -> Fault:
         game, crash = charge.game, charge.game.crash

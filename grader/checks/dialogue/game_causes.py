@@ -68,8 +68,15 @@ def _symptom(judging: Judging, fault: Fault, game: Played, seen: Observation) ->
     if fault.stage == "crash" and game.crash:
         return Symptom(case, case.shows_at, "value", actual=game.crash.error)
     wrong = _WRONG.get(seen.kind, "path")
-    texts = fault.expected or "", fault.actual or ""
-    return Symptom(case, case.shows_at, wrong, *texts, seen.kind is Kind.WRONG_VALUE)
+    return Symptom(
+        case,
+        case.shows_at,
+        wrong,
+        fault.expected or "",
+        fault.actual or "",
+        has_fair_draws=seen.kind is Kind.WRONG_VALUE,
+        is_in_doubt=fault.doubt == "own_words" and wrong == "path",
+    )
 
 
 def _sample(

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -26,6 +27,7 @@ PRINTS_NOTHING = (
     "Your program ends without printing anything. If you have written functions, make sure that "
     "something calls them. Begin by printing the first line, then check again."
 )
+NEVER_PRINTED = "No run printed the expected line, and its words are not in your code."
 _NOT_FOUND = "The grader did not find the expected line here. Check both its words and its values."
 _JOINED = "This line must end here: what follows belongs on a line of its own."
 _LONGEST_TAKEN_APART = 200
@@ -61,10 +63,17 @@ _PLAIN = {
     Kind.ENDED: "Your program ended too soon.",
     Kind.NOT_ENDED: "Your program should have ended here, but it waits for more input.",
 }
+# These say nothing without the two lines beside them.
+VAGUE = {_NOT_FOUND, *(_PLAIN[x] for x in (Kind.WRONG_VALUE, Kind.WRONG_LINE, Kind.WRONG_TURN))}
 
 
 def at_first_difference(seen: Observation, game: Played) -> Observation:
     """Points a wrong turn at the first line in which the two branches differ."""
+    turn = game.turns[seen.turn]
+    if seen.kind is Kind.WRONG_LINE and seen in turn:
+        above = reversed(turn[: turn.index(seen)])
+        for stray in takewhile(lambda other: other.kind is Kind.STRAY, above):
+            seen = replace(seen, offset=stray.offset, actual=stray.actual)
     if seen.kind is not Kind.WRONG_TURN or not seen.state:
         return seen
     printed, at, due = game.exchanges[seen.turn].printed, seen.offset, seen.state.due()[0]
@@ -75,10 +84,22 @@ def at_first_difference(seen: Observation, game: Played) -> Observation:
         if not (matched or due.step.is_optional or due.step.words[0] == ("",)):
             break
         at, due = at + (len(line) + 1) * bool(matched), (matched or due).after().due()[0]
-    # Nor would a blank line or a rule of dashes say what happens instead.
+    return past_layout(replace(seen, offset=at, due=due), game)
+
+
+def past_layout(seen: Observation, game: Played) -> Observation:
+    """A blank line or a rule of dashes does not say what happens in place of the line due."""
+    printed, at = game.exchanges[seen.turn].printed, seen.offset
     at += len(blank[0]) if (blank := _LAYOUT.match(printed, at)) else 0
     actual = printed[at:].partition("\n")[0] if printed[at:] else None
-    return replace(seen, offset=at, actual=actual, due=due)
+    return replace(seen, offset=at, actual=actual)
+
+
+def as_reworded(seen: Observation, game: Played) -> Observation:
+    """A line is not left out if an extra one in its place has most of its words."""
+    extras = (x for x in game.turns[seen.turn] if (x.kind, x.offset) == (Kind.EXTRA, seen.offset))
+    is_like = any(2 * share_kept(seen.step.fixed_text, x.actual or "") > 1 for x in extras)
+    return replace(seen, kind=Kind.REWORDED) if is_like else seen
 
 
 def out_of_order(seen: Observation, game: Played) -> Observation:
@@ -120,7 +141,7 @@ def describe(seen: Observation, game: Played) -> str:
     if seen.kind in (Kind.COSMETIC, Kind.REWORDED) and _is_bare_prompt(seen):
         return "Your program should wait for a reply here without printing a prompt."
     if may_be_reworded(seen, game):
-        return sentences(_NOT_FOUND, seen.message)
+        return sentences(_NOT_FOUND, _stands_for(seen, game), seen.message)
     if seen.kind is Kind.WRONG_TURN:
         return sentences(_describe_turn(seen, game), seen.message)
     if seen.message:
@@ -147,10 +168,24 @@ def describe(seen: Observation, game: Played) -> str:
         if not beyond and seen.actual == line_due(seen):
             return "The reply must be typed below this line, so the line must end in a newline."
         return _describe_cosmetic(line_due(seen) or "", seen.actual or "")
+    if seen.kind is Kind.STRAY:
+        return sentences(_PLAIN[Kind.STRAY], _stands_for(seen, game))
     if seen.kind is Kind.EXTRA:
         blank = "" if (seen.actual or "").strip() else "blank "
         return f"This {blank}line is extra: the handout does not have it here."
     return _PLAIN[seen.kind]
+
+
+def _stands_for(seen: Observation, game: Played) -> str:
+    """What a line in the program's own words is taken for, which its author may not have meant."""
+    text, due = seen.actual or "", seen.due and seen.due.step
+    owners = game.wording.owners(text)
+    if due in owners or game.wording.owners(text, by_handout=True):
+        return ""
+    match [*{"...".join(step.words[0]).strip() for step in owners}]:
+        case [words] if has_words(words):
+            return f'The grader takes your line to mean "{words}", as it comes for that too.'
+    return ""
 
 
 def one_right_line(seen: Observation) -> str:

@@ -47,11 +47,12 @@ def follows_its_input(games: list[Played]) -> bool:
         return False
     if all(_is_in_its_place(seen) for game in games for seen in game.observations):
         return True
-    never_asks = all(step.role is not Role.ASK for step in games[0].run.model.steps)
-    if _prompts_vary(games) or _tells_outcomes_apart(games):
+    # What comes before the first reply cannot follow from it.
+    first = int(any(step.role is Role.ASK for step in games[0].run.model.steps))
+    if _prompts_vary(games) or _tells_outcomes_apart(games, first):
         return True
     return any(
-        (seen.turn or never_asks)
+        seen.turn >= first
         and seen.step.role in (Role.SAY, Role.FILE)
         and not is_any_text(game, seen)
         for game in games
@@ -74,9 +75,9 @@ def _is_in_its_place(seen: Observation) -> bool:
     return is_prompt or seen.kind in CLEAN or seen.kind in (Kind.COSMETIC, Kind.WRONG_VALUE)
 
 
-def _tells_outcomes_apart(games: list[Played]) -> bool:
+def _tells_outcomes_apart(games: list[Played], first_turn: int) -> bool:
     """Whether an outcome, in words of its own, comes when it is due more than chance would give."""
-    turns = (turn for game in games for turn in game.turns)
+    turns = (turn for game in games for turn in game.turns[first_turn:])
     branching = {turn for turn in turns if any(seen.step.role is Role.TEST for seen in turn)}
     due: dict[Step, set[object]] = defaultdict(set)
     said: dict[Step, set[object]] = defaultdict(set)

@@ -62,6 +62,9 @@ class Causes:
                     if cause.step in doubted or self._is_off_track(seen, cause)
                 ]
                 roots = self._figures.carried_from(game, seen)
+                if seen.kind is Kind.WRONG_TURN and self._runs.is_never_shown(seen.rule):
+                    # The branch is missing. What the other one shows in its place is no cause.
+                    roots = [root for root in roots if root in earlier]
                 causes = roots or self._borne_out(game, seen, earlier, likely)
                 yield Trail(game, seen, earlier, causes, bool(roots))
                 latest[step] = seen

@@ -23,6 +23,7 @@ class Charge(NamedTuple):
 
 class Sightings:
     def __init__(self, games: list[Played], figures: Figures) -> None:
+        self._steps = games[0].run.model.steps
         faults = [(game, fault) for game in games for fault in game.faults]
         # The steps that were right on the program's own figures, and those with wrong values.
         self.carried = {fault.step for game, fault in faults if figures.carried_from(game, fault)}
@@ -35,6 +36,11 @@ class Sightings:
 
     def has_held(self, step: Step) -> bool:
         return bool(self.holding[step]) or step.role is Role.END or step in self.carried
+
+    def is_never_shown(self, rule: str) -> bool:
+        """Whether it has lines, and none of them was ever right."""
+        lines = [step for step in self._steps if step.rule == rule and step.role is Role.SAY]
+        return bool(lines) and not any(map(self.has_held, lines))
 
     def at_site(self, fault: Observation) -> list[Sighting]:
         return [pair for pair in self.holding[fault.step] if pair[1].outcome == fault.outcome]

@@ -3,6 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
+from grader.checks.dialogue.sentences import NEVER_PRINTED, VAGUE
 from grader.checks.findings import surest_first
 from grader.results import Evidence, Fault, Result, RuleResult, ScreenLine, Strayed
 from grader.spec.model import WORDING
@@ -112,9 +113,15 @@ def other_source(fault: Fault) -> Evidence | None:
 
 def gist(fault: Fault) -> str:
     """One line that is clear without the transcript."""
-    first = fault.message.partition("\n")[0]
-    first = "The line was not found." if fault.doubt == "own_words" else first
+    first = fault.message.partition("\n")[0].removesuffix(NEVER_PRINTED).rstrip()
     is_due = fault.expected and "\n" not in fault.expected and " should show " not in first
+    is_vague = first in VAGUE or fault.doubt == "own_words"
+    if is_vague and is_due and fault.actual and "\n" not in fault.actual:
+        first, is_due = f'Expected "{fault.expected}", and got "{fault.actual}"', False
+    elif fault.doubt == "own_words":
+        first = "The line was not found."
+    # The line of code that is cited beside it may not be the one that printed.
+    first = first.replace("This line should show", "The output should show")
     replies = [line.typed for line in fault.transcript[: fault.line] if line.typed is not None]
     if any(replies[-1:]) and fault.stage == "logic":
         first = f'After "{replies[-1]}", {first[:1].lower()}{first[1:]}'
@@ -174,7 +181,8 @@ def _urgency(problem: ThingToFix) -> tuple[float, ...]:
 
 def _tally(result: Result, problems: list[ThingToFix]) -> str:
     statuses = [rule.status for rule in result.rules]
-    passed, unseen = statuses.count("passed"), statuses.count("unseen")
+    passed = statuses.count("passed")
+    unseen = [rule for rule in result.rules if rule.status == "unseen"]
     is_one_program = len({program_of(rule) for rule in result.rules}) == 1
     if is_one_program and any(problem.fault.stage in _BLOCKING for problem in problems):
         return ""
@@ -186,20 +194,21 @@ def _tally(result: Result, problems: list[ThingToFix]) -> str:
         causes = [
             rule for rule in result.rules if any(rule.id in other.excused_by for other in let_off)
         ]
-        titles, mistakes = (
-            " and ".join(f"“{rule.title}”" for rule in own) for own in (let_off, causes)
-        )
-        if len(let_off) > _MOST_NAMED:
-            titles = f"{len(let_off)} of them"
+        titles = f"{len(let_off)} of them" if let_off[_MOST_NAMED:] else _titles(let_off)
         sentences.append(
             f"Let off: {titles} went wrong too. "
-            f"The grader puts that down to {mistakes}, so fix that and check again."
+            f"The grader puts that down to {_titles(causes)}, so fix that and check again."
         )
     if unseen and result.followed and result.graded_files:
+        names = "" if unseen[_MOST_NAMED:] else f": {_titles(unseen)}"
         sentences.append(
-            f"{counted(unseen, 'rule')} could not be tested yet, "
-            f"and so earn{'s' * (unseen == 1)} no points."
+            f"{counted(len(unseen), 'rule')} could not be tested yet, "
+            f"and so earn{'s' * (len(unseen) == 1)} no points{names}."
         )
     if result.manual and result.graded_files:
         sentences.append(f"Your instructor marks {counted(len(result.manual), 'more rule')}.")
     return " ".join(sentences)
+
+
+def _titles(rules: list[RuleResult]) -> str:
+    return " and ".join(f"“{rule.title}”" for rule in rules)

@@ -225,7 +225,8 @@ class Writer:
     def _screen(self, lines: Iterable[ScreenLine], marked: Sequence[int | None]) -> Iterator[str]:
         for number, line in enumerate(lines):
             gutter = self.paint("  > ", "red") if number in marked else "    "
-            yield gutter + one_line(line.printed) + self.paint(one_line(line.typed or ""), "typed")
+            printed = one_line(line.printed.expandtabs())
+            yield gutter + printed + self.paint(one_line(line.typed or ""), "typed")
 
     def _comparison(self, fault: Fault, room: Room | None) -> Iterator[str]:
         rows = compare(fault, room and room.text)
