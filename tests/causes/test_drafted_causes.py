@@ -17,6 +17,32 @@ from random import randrange
 suit = randrange(4)
 print("You got", ["Clubs", "Spades", "Hearts", "Diamonds"][suit])
 """
+LARGEST = """\
+number = int(input("Number: "))
+largest = number
+while number != 0:
+    if number > largest:
+        largest = number
+    number = int(input("Number: "))
+print("Largest:", largest)
+"""
+MIDDLE = """\
+def report(ages):
+    print("Middle:", ages[1])
+
+ages = [int(input("Age: ")) for _ in range(3)]
+report(sorted(ages))
+"""
+PASSWORD = """\
+def is_valid(word):
+    if len(word) < 3:
+        return False
+    return len(word) < 9
+
+while not is_valid(input("Password: ")):
+    print("Not valid.")
+print("Saved.")
+"""
 
 
 def first_fault(folder, solution, games, old, new):
@@ -46,3 +72,21 @@ def test_a_number_of_the_handouts_words_is_not_told_as_the_value(tmp_path):
     solution = ADULTS.replace('"Adults:", adults', 'adults, "people are over 18"')
     fault = first_fault(tmp_path, solution, ["19\n40\n30"], 'adults, "people are', '"People are')
     assert "shows 18" not in fault.message
+
+
+def test_a_first_value_that_nothing_changed_is_cited(tmp_path):
+    fault = first_fault(
+        tmp_path, LARGEST, ["-3\n-8\n0", "4\n9\n0"], "= number\nwhile", "= -1\nwhile"
+    )
+    assert [cause.line for cause in fault.causes] == [2]
+    assert "largest became -1, and that is the number that was printed" in fault.causes[0].message
+
+
+def test_a_list_that_was_never_sorted_is_named_as_out_of_order(tmp_path):
+    fault = first_fault(tmp_path, MIDDLE, ["9\n1\n5"], "sorted(ages)", "ages")
+    assert "which is not in order" in fault.causes[0].message
+
+
+def test_a_call_that_only_relays_a_verdict_is_followed_to_the_test(tmp_path):
+    fault = first_fault(tmp_path, PASSWORD, ["ab\nabcdefghijk\nabcd"], "< 3", "< 5 or ' ' > word")
+    assert [cause.line for cause in fault.causes] == [2]

@@ -65,6 +65,14 @@ CASES = {
     "caught": ('print("Small order.")', "try: smal\n        except: 0", "had no value", "line 10"),
     "crash": ("count / 7", "count / (count - count)", "raised ZeroDivisionError, when", "robably"),
     "unset": ("weight = ", "weights = ", "'weight' is not defined", "Did you mean"),
+    "no such branch": (
+        '    if count in (2, 3):\n        print("Small order.")\n',
+        "",
+        "not in your code",
+        "Where to",
+    ),
+    "branch not reached": ("(2, 3)", "(-2, -3)", "Small order", "not in your code"),
+    "number in a name": ('"Goodbye."', '"Goodbye, R2."', "worded differently", "missing"),
     "empty block": ("print(len(word), word)", "", "below it. boxes.py, line 1", "Compare"),
 }
 
