@@ -32,6 +32,8 @@ class Symptom(NamedTuple):
     has_fair_draws: bool = False
     # The line is in the program's own words, so an edit that swaps two outcomes passes for a cure.
     is_in_doubt: bool = False
+    # Whether the code for the line that is due seems to be missing. Then no test is to blame.
+    is_unwritten: bool = False
 
 
 class SuspectLine(NamedTuple):
@@ -128,7 +130,10 @@ class FailingRun:
         statement = self.trace.statement[suspect.event]
         is_plain = statement.is_simple and not statement.computes(self.program.functions)
         is_shown = suspect.event in self.starts and statement.calls & {"print", "input"}
-        return self.symptom.wrong == "path" and is_plain and bool(is_shown) and not suspect.slip
+        is_told = self.symptom.wrong == "path" or (
+            self.symptom.wrong == "value" and not statement.variables
+        )
+        return is_told and is_plain and bool(is_shown) and not suspect.slip
 
     def lateness(self, repair: Repair) -> int:
         """A value can be converted anywhere on its way. The place for that is where it is made,

@@ -55,6 +55,9 @@ def guesses(run: FailingRun, menders: list[Mender]) -> Iterator[SuspectLine]:
         # If several tests could each have turned the run aside, nothing says which should have.
         forced = (x.repair for x in menders if x.repair.nth is not None)
         yield from (run.suspect(repair) for repair in forced if tests == {repair.statement})
+        # But a line that should not have come was let through by the `if` round it.
+        is_let_through = run.symptom.actual and not run.symptom.is_unwritten
+        yield from map(_cited, trace.test_round(run.starts[0]) if is_let_through else ())
 
 
 def _is_stub(run: FailingRun, statement: Statement, mended: set[Statement]) -> bool:

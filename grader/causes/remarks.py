@@ -105,6 +105,8 @@ def _deed(statement: Statement, event: Executed, trace: RunTrace, hint: str) -> 
         is_true = following and following[0] in body
         return f"This condition was {'true' if is_true else 'false'}{values}"
     if isinstance(node, ast.For):
+        if not any(trace.of(inner) for inner in statement.inner[:1]):
+            return f"This loop did not go round at all{values}"
         reached = _values(event.after, written, "")
         return reached and f"In this loop, {reached}"
     if isinstance(node, ast.Return) and event.returned:

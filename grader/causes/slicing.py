@@ -61,26 +61,24 @@ class RunTrace:
 
     def decider_behind(self, event: Executed) -> Executed:
         """A condition that is only a flag or a call relays what some other statement decided."""
-        test = self.statement[event].test
-        test = test.operand if isinstance(test, ast.UnaryOp) else test
-        if isinstance(test, ast.Name):
-            source = self.origin.get((event, test.id))
-        else:
-            source = (
-                next(iter(self.returns[event][-1:]), None) if isinstance(test, ast.Call) else None
-            )
-        if not source or not isinstance(
-            node := self.statement[source].node, ast.Assign | ast.Return
-        ):
-            return event
-        if isinstance(node.value, ast.Compare | ast.BoolOp):
+        match self.statement[event].test:
+            case ast.Name(flag) | ast.UnaryOp(operand=ast.Name(flag)):
+                source = self.origin.get((event, flag))
+            case ast.Call() | ast.UnaryOp(operand=ast.Call()) if self.returns[event]:
+                source = self.returns[event][-1]
+            case _:
+                source = None
+        value = source and getattr(self.statement[source].node, "value", None)
+        if source and isinstance(value, ast.Compare | ast.BoolOp):
             return source
-        parent = self.statement[source].parent
-        tests = [other for _, other in self._needs[source] if self.statement[other] is parent]
-        is_told = (
-            isinstance(node.value, ast.Constant) and parent and isinstance(parent.node, ast.If)
-        )
-        return self.decider_behind(tests[0]) if is_told and tests else event
+        tests = self.test_round(source) if source and isinstance(value, ast.Constant) else []
+        return self.decider_behind(tests[0]) if tests else event
+
+    def test_round(self, event: Executed) -> list[Executed]:
+        """The `if` in whose branch the event directly is, if there is one."""
+        parent = self.statement[event].parent
+        tests = [other for _, other in self._needs[event] if self.statement[other] is parent]
+        return tests[:1] if parent and isinstance(parent.node, ast.If) else []
 
     def clear_of(self, event: Executed, names: Iterable[str]) -> None:
         """What is wrong in this event does not come from these variables."""

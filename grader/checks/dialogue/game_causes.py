@@ -10,7 +10,7 @@ from grader.causes.game_cases import GameCase, Judging
 from grader.causes.reruns import Rerunner
 from grader.checks.cited_causes import explained, leading_faults, with_hidden_module
 from grader.checks.dialogue.play import RunPlayer
-from grader.checks.dialogue.sentences import at_first_difference, line_due
+from grader.checks.dialogue.sentences import NEVER_PRINTED, at_first_difference, line_due
 from grader.checks.findings import Finding
 from grader.checks.source import Source
 from grader.judge.observations import SLIPS, Kind, Observation
@@ -76,6 +76,7 @@ def _symptom(judging: Judging, fault: Fault, game: Played, seen: Observation) ->
         fault.actual or "",
         has_fair_draws=seen.kind is Kind.WRONG_VALUE,
         is_in_doubt=fault.doubt == "own_words" and wrong == "path",
+        is_unwritten=NEVER_PRINTED in fault.message,
     )
 
 

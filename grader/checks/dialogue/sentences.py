@@ -68,8 +68,15 @@ VAGUE = {_NOT_FOUND, *(_PLAIN[x] for x in (Kind.WRONG_VALUE, Kind.WRONG_LINE, Ki
 
 
 def at_first_difference(seen: Observation, game: Played) -> Observation:
-    """Points a wrong turn at the first line in which the two branches differ."""
+    """Points a wrong turn at the first line in which the two branches differ.
+
+    A line that should not come is held against the one that should.
+    """
     turn = game.turns[seen.turn]
+    if seen.kind is Kind.STRAY and seen in turn:
+        below = (x for x in turn[turn.index(seen) :] if x.due or x.kind is Kind.WRONG_TURN)
+        due = next((x.due for x in below if not x.due or x.step.words[:1] != (("",),)), None)
+        return replace(seen, due=due)
     if seen.kind is Kind.WRONG_LINE and seen in turn:
         above = reversed(turn[: turn.index(seen)])
         for stray in takewhile(lambda other: other.kind is Kind.STRAY, above):
@@ -141,7 +148,8 @@ def describe(seen: Observation, game: Played) -> str:
     if seen.kind in (Kind.COSMETIC, Kind.REWORDED) and _is_bare_prompt(seen):
         return "Your program should wait for a reply here without printing a prompt."
     if may_be_reworded(seen, game):
-        return sentences(_NOT_FOUND, _stands_for(seen, game), seen.message)
+        meaning = _stands_for(seen, game)
+        return sentences(_PLAIN[Kind.WRONG_TURN] if meaning else _NOT_FOUND, meaning, seen.message)
     if seen.kind is Kind.WRONG_TURN:
         return sentences(_describe_turn(seen, game), seen.message)
     if seen.message:
@@ -178,19 +186,25 @@ def describe(seen: Observation, game: Played) -> str:
 
 def _stands_for(seen: Observation, game: Played) -> str:
     """What a line in the program's own words is taken for, which its author may not have meant."""
-    text, due = seen.actual or "", seen.due and seen.due.step
+    text, due = seen.actual or "", seen.kind is not Kind.STRAY and seen.due and seen.due.step
     owners = game.wording.owners(text)
     if due in owners or game.wording.owners(text, by_handout=True):
         return ""
     match [*{"...".join(step.words[0]).strip() for step in owners}]:
         case [words] if has_words(words):
-            return f'The grader takes your line to mean "{words}", as it comes for that too.'
+            return f'The grader takes this line to mean "{words}", as you print it for that too.'
     return ""
 
 
 def one_right_line(seen: Observation) -> str:
     """Where the line that is due turns on chance, an example says more than a name does."""
-    if seen.kind is not Kind.WRONG_VALUE or seen.file or not seen.due or seen.message:
+    is_nameless = seen.kind is Kind.MISSING and not has_words(seen.step.fixed_text)
+    if (
+        not (seen.kind is Kind.WRONG_VALUE or is_nameless)
+        or seen.file
+        or not seen.due
+        or seen.message
+    ):
         return ""
     is_open = any(value.type == "unknown" for value in _form_due(seen).values)
     forms = seen.due.forms("") if is_open and seen.due.objection() is None else ()
@@ -209,7 +223,8 @@ def may_be_reworded(seen: Observation, game: Played) -> bool:
         text = seen.actual or ""
         is_like = 2 * share_kept(seen.step.fixed_text, text) >= 1
         is_like |= seen.step in game.wording.owners(text) and not is_bare
-        is_like |= any(has_words(x.shown) and x.shown in text for x in _form_due(seen).values)
+        worded = (value.shown for value in _form_due(seen).values if has_words(value.shown))
+        is_like |= any(is_bare or shown in text for shown in worded)
         lines = [text] if len(_WORD.findall(text)) > is_bare and not is_like else []
     if seen.kind is Kind.MISSING or is_bare:
         lines += [x.actual for x in game.turns[seen.turn] if x.kind in (Kind.EXTRA, Kind.STRAY)]

@@ -13,7 +13,7 @@ from grader.judge.due import Value
 
 # A dash is a sign unless it follows a digit or a letter, as in `7-1` and `Question-1`.
 _SIGN = r"(?:(?<![\w-])[-\u2212])?"
-_DIGITS = r"(?:\d{1,40}(?:\.\d{1,40})?|(?<![\w.])\.\d{1,40})(?:e[-+]\d\d\b)?"
+_DIGITS = r"(?:\d{1,300}(?:\.\d{1,40})?|(?<![\w.])\.\d{1,40})(?:e[-+][12]?\d\d\b)?"
 NUMBER = re.compile(_SIGN + _DIGITS)
 # `1,200` may be one number or two.
 GROUPED_NUMBER = re.compile(rf"{_SIGN}(?:\d{{1,3}}(?:,\d{{3}})+(?!\d)(?:\.\d+)?|{_DIGITS})")
@@ -21,6 +21,8 @@ _ATOMS = {
     False: re.compile(NUMBER.pattern + r"|\S"),
     True: re.compile(GROUPED_NUMBER.pattern + r"|\S"),
 }
+# Written out in full, it has digits past those that a float holds.
+_HUGE_FLOAT = re.compile(r"-?\d{17,}\.0+")
 _TWO_LETTERS = re.compile(r"[^\W\d]{2}")
 
 Span = tuple[int, int]
@@ -44,7 +46,10 @@ def atoms(text: str, *, grouped: bool = False) -> tuple[Atom, ...]:
 def canonical(atom: str) -> str:
     if len(atom) == 1:
         return atom
-    number = f"{Decimal(atom.replace(',', '').replace(chr(0x2212), '-')):f}"
+    number = atom.replace(",", "").replace("\u2212", "-")
+    if _HUGE_FLOAT.fullmatch(number):
+        number = repr(float(number))
+    number = f"{Decimal(number):f}"
     number = number.rstrip("0").rstrip(".") if "." in number else number
     return "0" if number == "-0" else number
 

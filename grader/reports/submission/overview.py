@@ -195,9 +195,10 @@ def _tally(result: Result, problems: list[ThingToFix]) -> str:
             rule for rule in result.rules if any(rule.id in other.excused_by for other in let_off)
         ]
         titles = f"{len(let_off)} of them" if let_off[_MOST_NAMED:] else _titles(let_off)
+        mistakes = "the other mistakes" if causes[_MOST_NAMED:] else _titles(causes)
         sentences.append(
             f"Let off: {titles} went wrong too. "
-            f"The grader puts that down to {_titles(causes)}, so fix that and check again."
+            f"The grader puts that down to {mistakes}, so fix that and check again."
         )
     if unseen and result.followed and result.graded_files:
         names = "" if unseen[_MOST_NAMED:] else f": {_titles(unseen)}"
