@@ -55,9 +55,8 @@ def guesses(run: FailingRun, menders: list[Mender]) -> Iterator[SuspectLine]:
         # If several tests could each have turned the run aside, nothing says which should have.
         forced = (x.repair for x in menders if x.repair.nth is not None)
         yield from (run.suspect(repair) for repair in forced if tests == {repair.statement})
-        # But a line that should not have come was let through by the `if` round it.
-        is_let_through = run.symptom.actual and not run.symptom.is_unwritten
-        yield from map(_cited, trace.test_round(run.starts[0]) if is_let_through else ())
+        if not run.symptom.is_unwritten:
+            yield from map(_cited, [*_kept_back_by(run), *_let_through_by(run)])
 
 
 def _is_stub(run: FailingRun, statement: Statement, mended: set[Statement]) -> bool:
@@ -86,8 +85,37 @@ def _sole_maker(run: FailingRun) -> Iterator[SuspectLine]:
     events = {trace.statement[event]: event for event in trace.events if event in near}
     makers = [each for each in events if each.computes(run.program.functions) and not each.test]
     makers = [each for each in makers if "print" not in each.calls] or makers
-    if len(makers) == 1 and run.spectrum(makers[0]) == 1 and not makers[0].draws:
+    if len(makers) == 1 and not makers[0].draws:
         yield _cited(events[makers[0]])
+
+
+def _kept_back_by(run: FailingRun) -> list[Executed]:
+    """The one `if` that was tested in this turn, and holds a print of the line that is due."""
+    due, turn = run.symptom.expected, run.starts[0].position[0]
+    prints = (each for each in run.program.all if "print" in each.calls and each.parent)
+    tests = {
+        each.parent
+        for each in prints
+        if any(text.strip() in due and 2 * len(text.strip()) > len(due) for text in each.texts)
+    }
+    tested = [
+        event
+        for statement, event in run.nearest.items()
+        if statement in tests and isinstance(statement.node, ast.If) and event.position[0] == turn
+    ]
+    return [] if tested[1:] else tested
+
+
+def _let_through_by(run: FailingRun) -> Iterator[Executed]:
+    """The `if` round a line that should not have come, if it tests a reply as it was read.
+
+    Any other may be right, and have been given a wrong value.
+    """
+    trace = run.trace
+    for test in trace.test_round(run.starts[0]) if run.symptom.actual else ():
+        sources = (trace.origin.get((test, name)) for name in trace.statement[test].reads)
+        if any(source and "input" in trace.statement[source].calls for source in sources):
+            yield test
 
 
 def _first_value(run: FailingRun) -> Iterator[SuspectLine]:

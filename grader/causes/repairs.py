@@ -133,10 +133,13 @@ class Repairer:
 
     def _operators(self, node: ast.AST, text: Text) -> Iterator[tuple[ast.AST, str]]:
         match node:
-            case ast.BinOp(left, _, right):
+            case ast.BinOp(left, operator, right):
                 yield from ((node, f"({text(side)})") for side in (left, right))
-            case ast.Call(ast.Name("int") as function):
-                yield from ((function, "round"), (function, "float"))
+                if isinstance(operator, ast.FloorDiv):
+                    yield node, f"-(-({text(left)}) // ({text(right)}))"
+            case ast.Call(ast.Name("int" | "round") as function):
+                names = "int", "round", "float", "__import__('math').ceil"
+                yield from ((function, name) for name in names)
             case ast.Return(ast.Name() as value):
                 yield value, "0"
             case ast.Assign([target], value):

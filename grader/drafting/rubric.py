@@ -239,6 +239,7 @@ def _title_of(steps: Steps, line: OutputLine) -> str:
         return f'lines such as "{example}"'
     # A bare number, or an empty row of a board, would not say which line is meant.
     example = max(texts, key=lambda text: len(set(text))).strip().expandtabs(1)
+    example = re.sub(r"(?<=\d) +(?=[-$\d])", " ", example)
     above = steps.lines.sampled[: steps.lines.sampled.index(sampled[0])] if sampled else []
     after = [f' after "{" ".join(x.text.split())}"' for x in above if is_worded(x)][-1:]
     return f'lines such as "{example}"{"".join(after)}'

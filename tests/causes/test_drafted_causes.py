@@ -90,3 +90,11 @@ def test_a_list_that_was_never_sorted_is_named_as_out_of_order(tmp_path):
 def test_a_call_that_only_relays_a_verdict_is_followed_to_the_test(tmp_path):
     fault = first_fault(tmp_path, PASSWORD, ["ab\nabcdefghijk\nabcd"], "< 3", "< 5 or ' ' > word")
     assert [cause.line for cause in fault.causes] == [2]
+
+
+def test_rounding_to_the_nearest_in_place_of_up_is_found(tmp_path):
+    source = (
+        "import math\narea = int(input()) * 3\ncans = math.ceil(area / 35)\nprint('Cans:', cans)"
+    )
+    fault = first_fault(tmp_path, source, ["13"], "math.ceil", "round")
+    assert [cause.line for cause in fault.causes] == [3]

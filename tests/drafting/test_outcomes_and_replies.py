@@ -231,3 +231,21 @@ def test_a_sum_of_too_many_dice_costs_one_rule(tmp_path):
     )
     spec, _ = draft(tmp_path, source, ["3", "2"])
     assert lost(spec, source.replace("range(n)", "range(n + 1)")) == {"sum"}
+
+
+def test_a_test_that_returns_a_text_belongs_to_the_line_that_shows_it(tmp_path):
+    source = (
+        "def advice():\n    if input('Rain? ') == 'y':\n        if input('Wind? ') == 'y':\n"
+        "            return 'Stay in.'\n        return 'Take an umbrella.'\n    return 'Go out.'\n"
+        "print('Advice:', advice())"
+    )
+    spec, _ = draft(tmp_path, source, ["y\ny", "y\nn", "n"])
+    assert graded(spec, source.replace("Take an umbrella.", "Stay in.")).lost() == {"advice"}
+
+
+def test_a_missing_branch_is_charged_though_the_other_shows_a_wrong_count(tmp_path):
+    start = "count = 0\nwhile int(input('Number: ')):\n    count += 1\n"
+    source = start + "if count == 0:\n    print('Nothing.')\nelse:\n    print('Count:', count)"
+    spec, _ = draft(tmp_path, source, ["4\n7\n0", "0"])
+    result = graded(spec, start + "print('Count:', max(count, 1))")
+    assert result.lost() == result.failed() == {"nothing"}

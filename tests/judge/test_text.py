@@ -84,3 +84,9 @@ def test_no_words_make_a_wrong_number_right(number, shown, before, after):
 @given(st.lists(st.integers(0, 9), min_size=1, max_size=5), st.lists(st.integers(0, 9), max_size=5))
 def test_a_list_needs_its_items_in_order_whatever_is_between_them(items, shown):
     assert (kind_of(items, f"Result: {' | '.join(map(str, shown))}") in HOLDS) == (shown == items)
+
+
+def test_a_huge_float_is_the_same_however_it_is_spelt_and_a_huge_integer_is_exact():
+    assert kind_of(9.85050154909862e114, f"It is {9.85050154909862e114:.2f}") in HOLDS
+    assert kind_of(3**60, f"It is {float(3**60)}") not in HOLDS
+    assert kind_of(3**100, f"It is {3**100 + 1}") not in HOLDS

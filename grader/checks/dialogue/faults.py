@@ -133,6 +133,7 @@ class FaultWriter:
         if seen.kind is Kind.OUT_OF_RANGE:
             return replace(fault, transcript=transcript_of(game))
         expected, actual = line_due(seen), seen.actual and _cut(seen.actual)
+        actual = actual.rstrip("\n") if actual and seen.kind is Kind.QUESTION else actual
         if expected == seen.actual or seen.kind is Kind.MOVED:
             # The same words, where it is the line's end or its place that is wrong.
             expected = actual = None

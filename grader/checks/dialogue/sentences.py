@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from grader.crash import Crash
 from grader.judge.blame.shown import printed_numbers
 from grader.judge.conversation import Ending
-from grader.judge.due import Form, Role
+from grader.judge.due import Form, Role, Step
 from grader.judge.observations import HOLDS, Kind, Observation
 from grader.judge.plan import Run
-from grader.judge.player import Played
+from grader.judge.player import Played, last_line
 from grader.judge.wording.frames import essence, has_words, shape, share_kept, squeezed
 from grader.judge.wording.values import GROUPED_NUMBER, NUMBER, canonical, numbers_in
 from grader.limits import Limits
@@ -75,8 +75,12 @@ def at_first_difference(seen: Observation, game: Played) -> Observation:
     turn = game.turns[seen.turn]
     if seen.kind is Kind.STRAY and seen in turn:
         below = (x for x in turn[turn.index(seen) :] if x.due or x.kind is Kind.WRONG_TURN)
-        due = next((x.due for x in below if not x.due or x.step.words[:1] != (("",),)), None)
-        return replace(seen, due=due)
+        first = next((x for x in below if x.step.words[:1] != (("",),)), seen)
+        due = first.state.due()[0] if first.state else first.due
+        if not (first.state and due and due.exactly(seen.actual or "")):
+            return replace(seen, due=due)
+        # The line was due after all, and the program went the other way as well.
+        seen = replace(first, offset=seen.offset)
     if seen.kind is Kind.WRONG_LINE and seen in turn:
         above = reversed(turn[: turn.index(seen)])
         for stray in takewhile(lambda other: other.kind is Kind.STRAY, above):
@@ -148,8 +152,9 @@ def describe(seen: Observation, game: Played) -> str:
     if seen.kind in (Kind.COSMETIC, Kind.REWORDED) and _is_bare_prompt(seen):
         return "Your program should wait for a reply here without printing a prompt."
     if may_be_reworded(seen, game):
-        meaning = _stands_for(seen, game)
-        return sentences(_PLAIN[Kind.WRONG_TURN] if meaning else _NOT_FOUND, meaning, seen.message)
+        if seen.kind in (Kind.WRONG_TURN, Kind.WRONG_LINE) and _taken_for(seen, game):
+            return sentences(_PLAIN[Kind.WRONG_TURN], _stands_for(seen, game), seen.message)
+        return sentences(_NOT_FOUND, seen.message)
     if seen.kind is Kind.WRONG_TURN:
         return sentences(_describe_turn(seen, game), seen.message)
     if seen.message:
@@ -184,14 +189,18 @@ def describe(seen: Observation, game: Played) -> str:
     return _PLAIN[seen.kind]
 
 
-def _stands_for(seen: Observation, game: Played) -> str:
-    """What a line in the program's own words is taken for, which its author may not have meant."""
+def _taken_for(seen: Observation, game: Played) -> frozenset[Step]:
+    """The other steps for which the program has been seen to use this line of its own."""
     text, due = seen.actual or "", seen.kind is not Kind.STRAY and seen.due and seen.due.step
     owners = game.wording.owners(text)
-    if due in owners or game.wording.owners(text, by_handout=True):
-        return ""
-    match [*{"...".join(step.words[0]).strip() for step in owners}]:
-        case [words] if has_words(words):
+    return frozenset() if due in owners or game.wording.owners(text, by_handout=True) else owners
+
+
+def _stands_for(seen: Observation, game: Played) -> str:
+    """With no value to know it by, a line may be taken for what its author did not mean."""
+    match [*_taken_for(seen, game)]:
+        case [step] if has_words(step.fixed_text) and not step.has_values:
+            words = "...".join(step.words[0]).strip()
             return f'The grader takes this line to mean "{words}", as you print it for that too.'
     return ""
 
@@ -226,12 +235,25 @@ def may_be_reworded(seen: Observation, game: Played) -> bool:
         worded = (value.shown for value in _form_due(seen).values if has_words(value.shown))
         is_like |= any(is_bare or shown in text for shown in worded)
         lines = [text] if len(_WORD.findall(text)) > is_bare and not is_like else []
+        # Nor is a row that has as many numbers as are due some other line.
+        is_bare &= not 1 < len(numbers_in(text)) == len(numbers_in(_form_due(seen).text))
+    extras = [x.actual for x in game.turns[seen.turn] if x.kind in (Kind.EXTRA, Kind.STRAY)]
     if seen.kind is Kind.MISSING or is_bare:
-        lines += [x.actual for x in game.turns[seen.turn] if x.kind in (Kind.EXTRA, Kind.STRAY)]
+        lines += extras
+    if seen.due.step.has_values and (seen.kind is Kind.MISSING or seen.actual is None):
+        # Its numbers may stand on any line that has some to spare.
+        lines += [text for text in extras if numbers_in(text or "")]
+        lines += [x.actual for x in game.turns[seen.turn] if _has_spare_numbers(x)]
     whole = game.exchanges[seen.turn].printed.split("\n")[:-1]
     exact = [x.actual for x in game.turns[seen.turn] if x.kind is Kind.EXACT]
     own = (line for line in lines if line and line.strip() and line in whole and line not in exact)
     return any(not game.wording.owners(line, by_handout=True) for line in own)
+
+
+def _has_spare_numbers(seen: Observation) -> bool:
+    is_own = seen.kind in (Kind.REWORDED, Kind.WRONG_VALUE) and seen.due and not seen.file
+    due = numbers_in(_form_due(seen).text) if is_own else None
+    return due is not None and len(numbers_in(seen.actual or "")) > len(due)
 
 
 def is_waiting(game: Played, turn: int) -> bool:
@@ -296,7 +318,21 @@ def describe_stop(game: Played, limits: Limits) -> str:
     if game.limit:
         return f"Your program {_LIMITS[game.limit].format(limits)}"
     assert game.crash
-    return _describe_crash(game.crash, game.run)
+    return sentences(_describe_crash(game.crash, game.run), _meant_for(game))
+
+
+def _meant_for(game: Played) -> str:
+    """A program that asks the wrong question gets a reply which it could not expect."""
+    if len(game.turns) < 2:
+        return ""
+    text = last_line(game.exchanges[len(game.turns) - 2].printed)
+    asked = [x for x in game.turns[-2] if x.due and x.step.asks and has_words(x.step.fixed_text)]
+    if not (asked and has_words(text)) or asked[-1].kind in (Kind.EXACT, Kind.COSMETIC):
+        return ""
+    if not game.wording.is_anothers(asked[-1].step, text, by_handout=True):
+        return ""
+    due = (line_due(asked[-1]) or "").strip()
+    return f'The last reply was meant for "{due}", which your program did not ask.'
 
 
 def describe_fixed_path(path: str, run: Run) -> str:

@@ -297,8 +297,11 @@ class Steps:
         replies = outline.assigned(
             outline.statements[x.stack[0]] for x in self.lines if x.is_prompt
         )
-        is_jump = all(isinstance(x, Jump) and not isinstance(x, ast.Raise) for x in node.body)
-        is_flow = is_jump and not verdicts and tested(node) & outline.variables <= replies
+        is_flow = (
+            all(map(_only_jumps, node.body))
+            and not verdicts
+            and tested(node) & outline.variables <= replies
+        )
         # A function that is asked whether to go on may itself say why not.
         called = [
             own.body for own in outline.functions if own.name in tested(node) - outline.asking
@@ -334,3 +337,11 @@ def _prints(block: list[ast.stmt]) -> int:
     before = takewhile(lambda statement: "input" not in names_in(statement), block)
     calls = [statement.value for statement in before if isinstance(statement, ast.Expr)]
     return sum(name_of(call) == "print" and bool(getattr(call, "args", ())) for call in calls)
+
+
+def _only_jumps(statement: ast.stmt) -> bool:
+    """An error, or a text that is returned, goes on to be shown."""
+    match statement:
+        case ast.Raise() | ast.Return(ast.Constant(str()) | ast.JoinedStr()):
+            return False
+    return isinstance(statement, Jump)

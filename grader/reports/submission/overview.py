@@ -92,7 +92,7 @@ def caption(fault: Fault) -> str:
     if not fault.source or fault.stage in _BLOCKING:
         return ""
     if fault.stage == "crash":
-        return "It crashed at:" * bool(fault.causes)
+        return "It crashed at:" * bool(fault.causes or fault.transcript)
     if fault.source.message in fault.message:
         return "" if fault.line is None else "Printed by:"
     return fault.source.message
@@ -196,9 +196,10 @@ def _tally(result: Result, problems: list[ThingToFix]) -> str:
         ]
         titles = f"{len(let_off)} of them" if let_off[_MOST_NAMED:] else _titles(let_off)
         mistakes = "the other mistakes" if causes[_MOST_NAMED:] else _titles(causes)
+        which = "those" if causes[1:] else "that"
         sentences.append(
             f"Let off: {titles} went wrong too. "
-            f"The grader puts that down to {mistakes}, so fix that and check again."
+            f"The grader puts that down to {mistakes}, so fix {which} and check again."
         )
     if unseen and result.followed and result.graded_files:
         names = "" if unseen[_MOST_NAMED:] else f": {_titles(unseen)}"

@@ -191,7 +191,7 @@ class Writer:
         items = [
             ("", other) for other in first[1:] if _place(other) and by_place[_place(other)] is other
         ]
-        items += [(_title(problem), problem.fault) for problem in view.others]
+        items += [(_title(problem, _WIDTH - 4), problem.fault) for problem in view.others]
         if items:
             yield from ("", self.paint("After that:", "bold"))
         for title, fault in items[: room.others]:
@@ -240,8 +240,13 @@ class Writer:
             yield self.paint(f"  ({signs})", "dim")
 
 
-def _title(problem: ThingToFix) -> str:
-    return problem.heading + f" (-{points(problem.lost)})" * bool(problem.rule or problem.lost)
+def _title(problem: ThingToFix, width: int = 0) -> str:
+    """If it is cut to a width, it keeps its cost."""
+    cost = f" (-{points(problem.lost)})" * bool(problem.rule or problem.lost)
+    heading = one_line(problem.heading)
+    return (
+        textwrap.shorten(heading, width - len(cost), placeholder=" ...") if width else heading
+    ) + cost
 
 
 def _place(fault: Fault) -> str:

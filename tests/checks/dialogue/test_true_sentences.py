@@ -73,6 +73,12 @@ CASES = {
     ),
     "branch not reached": ("(2, 3)", "(-2, -3)", "Small order", "not in your code"),
     "number in a name": ('"Goodbye."', '"Goodbye, R2."', "worded differently", "missing"),
+    "stray": (
+        "in (2, 3)",
+        "in (2, 3) or print('Too few.')",
+        "expected Goodbye. you printed",
+        "is missing",
+    ),
     "empty block": ("print(len(word), word)", "", "below it. boxes.py, line 1", "Compare"),
 }
 
@@ -129,7 +135,13 @@ def test_a_none_that_is_printed_is_followed_into_its_function(spec):
 
 def test_a_line_in_words_of_its_own_is_not_surely_wrong(spec):
     told = report(spec, RIGHT.replace("count < 1", "count < 3").replace("Too few.", "No way."))
-    assert "did not find the expected line" in told
+    assert 'The grader takes this line to mean "Too few."' in told
+
+
+def test_a_crash_on_a_reply_to_another_question_says_so(spec):
+    told = report(spec, 'int(input("Boxes: "))\n')
+    assert 'The last reply was meant for "Labels:", which your program did not ask' in told
+    assert "was meant for" not in report(spec, 'int(input("Labels: "))\n')
 
 
 def test_a_default_prompt_is_its_functions_own(spec):
