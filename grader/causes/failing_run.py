@@ -30,7 +30,7 @@ class Symptom(NamedTuple):
     actual: str = ""
     # Whether the draws were all allowed. To change one then only steers round the fault.
     has_fair_draws: bool = False
-    # The line is in the program's own words, so an edit that swaps two outcomes passes for a cure.
+    # The line is in the program's own words, so an edit may only have changed how it is read.
     is_in_doubt: bool = False
     # Whether the code for the line that is due seems to be missing. Then no test is to blame.
     is_unwritten: bool = False
@@ -75,7 +75,7 @@ class FailingRun:
         """Likeliest first, but a long statement's many edits must not use up all the work."""
         program, symptom = self.program, self.symptom
         # Rewording one outcome's line as another's would only hide a wrong turn.
-        actual = symptom.actual * (symptom.wrong != "path")
+        actual = symptom.actual * (symptom.wrong != "path" and not symptom.is_in_doubt)
         repairer = Repairer(program, self.trace, self._events, symptom.expected, actual)
         ranked = [
             (odds / (_EDITS_OF_A_LINE + number), repair)

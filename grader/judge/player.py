@@ -122,6 +122,7 @@ class Player:
         self._off_course = self._senseless = 0
         self._out_of_turns = False
         self._owed: set[str] = set()
+        self._typed = ""
         # While every turn has been exact, trouble with the dialogue is surely the spec's fault.
         self._is_exact = True
         self.worlds = [World(run.model.start(run.variables), habits=self._wording.habits)]
@@ -146,6 +147,7 @@ class Player:
         typed = self._choose() if self._replies is None else self._replies[turn]
         for world in self.worlds if typed is not None else ():
             world.state = prompt_of(world).after(typed)
+        self._typed = typed or ""
         return typed
 
     def played(self, exchanges: list[Exchange], crash: Crash | None, limit: Limit | None) -> Played:
@@ -175,7 +177,9 @@ class Player:
         )
 
     def _hear(self, text: str, ending: Ending) -> None:
-        if ending is not Ending.WAITING and text and not text.endswith("\n"):
+        if ending is Ending.STOPPED:
+            text = text[: text.rfind("\n") + 1]  # Nobody can tell how its last line would end.
+        elif ending is Ending.EXITED and text and not text.endswith("\n"):
             text += "\n"  # A last line that lacks only its newline looks the same.
         has_question = any(own.shape == shape(last_line(text)) for own in self._questions)
         question = (
@@ -184,7 +188,7 @@ class Player:
         for world in self.worlds:
             wrong = {step for step, kind in world.habits if kind is Kind.WRONG_VALUE}
             world.state = world.state.facing(text, self._band, wrong)
-        edits = Edits(Screen(text, self._wording, self._owed), ending, question)
+        edits = Edits(Screen(text, self._wording, self._owed, self._typed), ending, question)
         if (choices := len(self.worlds[0].state.due())) > 1:
             del self.worlds[max(1, bounds.PAIRS_OF_CHOICES // choices) :]
         readings = align(self.worlds, edits, self._band)

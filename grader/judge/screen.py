@@ -30,9 +30,15 @@ class Taken(NamedTuple):
 
 
 class Screen:
-    """A place in it is the offset of a character. `owed` lines were due in earlier turns."""
+    """A place in it is the offset of a character.
 
-    def __init__(self, text: str, wording: Wording, owed: Set[str] = frozenset()) -> None:
+    `owed` lines were due in earlier turns, and `reply` is what was last typed.
+    """
+
+    def __init__(
+        self, text: str, wording: Wording, owed: Set[str] = frozenset(), reply: str = ""
+    ) -> None:
+        self._reply = reply
         self.owed = owed
         self.text = text
         self.wording = wording
@@ -126,6 +132,8 @@ class Screen:
             if objection is not None and any(way.seen.kind in HOLDS for way in ways):
                 break
             kind, cost, is_recognised = self.wording.compare(step, line.forms(text), text)
+            if kind is Kind.REWORDED and not step.has_values and self._is_said_back(text):
+                cost = min(cost, bounds.ANY_WORDS)
             seen = Observation(kind, step, at, text, line)
             if kind in HOLDS and objection is not None:
                 seen.kind, seen.message, cost = Kind.UNMET, objection, cost + bounds.UNMET
@@ -153,6 +161,10 @@ class Screen:
                     )
                 )
         return ways
+
+    def _is_said_back(self, text: str) -> bool:
+        """A number is no sign of some other line if it is only the reply, as in `-5 is too low`."""
+        return has_words(text) and [] != numbers_in(text) == numbers_in(self._reply)
 
     def _joined(self, due: Due, at: int, end: int) -> Iterator[Taken]:
         """A line is cut where values or a clause end, if the first part is this step's."""

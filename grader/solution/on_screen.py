@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from typing import Any, NamedTuple
 
 from grader.solution.budgets import FAR_OUT, OUTCOMES
@@ -45,6 +45,9 @@ def sightings(need: Need, text: str, at: int, *, past_ends: bool = False) -> Ite
     if not (is_range or len(domain) > OUTCOMES):
         found = [(places_of(part.answer, text, at), part) for part in need.parts()]
         seen = sorted((pair for pair in found if pair[0]), key=lambda p: (-len(p[0]), sorted(p[0])))
+        # "Virginia" is not what the screen shows if it stands only in "West Virginia".
+        leaves = {leaf for _, part in seen for leaf in leaves_of(part.answer) if " " in leaf}
+        seen.sort(key=lambda pair: _is_only_inside(pair[1].answer, leaves, text.lower()))
         yield from (Sighting(part, _end_of(places, text)) for places, part in seen)
         return
     given: set[int] = set()
@@ -60,6 +63,13 @@ def sightings(need: Need, text: str, at: int, *, past_ends: bool = False) -> Ite
         if part and part.domain[0] not in given:
             given.add(part.domain[0])
             yield Sighting(part, number.end())
+
+
+def _is_only_inside(answer: Any, phrases: Set[str], text: str) -> bool:
+    return bool(phrases) and any(
+        0 < text.count(leaf) == sum(text.count(x) for x in phrases if leaf in x and leaf != x)
+        for leaf in leaves_of(answer)
+    )
 
 
 def _end_of(places: list[tuple[bool, bool, int]], text: str) -> int:

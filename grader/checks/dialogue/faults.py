@@ -12,7 +12,6 @@ from grader.checks.dialogue.sentences import (
     FILL_IN,
     NEVER_PRINTED,
     PRINTS_NOTHING,
-    as_reworded,
     at_first_difference,
     describe,
     describe_stop,
@@ -89,9 +88,7 @@ class FaultWriter:
             seen = replace(seen, kind=Kind.REWORDED, message="")
         stage: Stage = "wording" if seen.kind in SLIPS else "logic"
         seen = seen if seen.kind is Kind.STOPPED else out_of_order(seen, game)
-        if seen.kind is Kind.OMITTED:
-            seen = as_reworded(seen, game)
-        elif seen.kind is Kind.MISSING and not seen.file:
+        if seen.kind is Kind.MISSING and not seen.file:
             seen = past_layout(seen, game)
         transcript, line = _transcript(game.exchanges, seen)
         fault = Fault(

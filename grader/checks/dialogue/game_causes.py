@@ -75,7 +75,7 @@ def _symptom(judging: Judging, fault: Fault, game: Played, seen: Observation) ->
         fault.expected or "",
         fault.actual or "",
         has_fair_draws=seen.kind is Kind.WRONG_VALUE,
-        is_in_doubt=fault.doubt == "own_words" and wrong == "path",
+        is_in_doubt=fault.doubt == "own_words",
         is_unwritten=NEVER_PRINTED in fault.message,
     )
 

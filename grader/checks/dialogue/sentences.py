@@ -106,13 +106,6 @@ def past_layout(seen: Observation, game: Played) -> Observation:
     return replace(seen, offset=at, actual=actual)
 
 
-def as_reworded(seen: Observation, game: Played) -> Observation:
-    """A line is not left out if an extra one in its place has most of its words."""
-    extras = (x for x in game.turns[seen.turn] if (x.kind, x.offset) == (Kind.EXTRA, seen.offset))
-    is_like = any(2 * share_kept(seen.step.fixed_text, x.actual or "") > 1 for x in extras)
-    return replace(seen, kind=Kind.REWORDED) if is_like else seen
-
-
 def out_of_order(seen: Observation, game: Played) -> Observation:
     """Points at a line that seems to be missing, if it stands at another place in its turn."""
     due, printed = line_due(seen), game.exchanges[seen.turn].printed

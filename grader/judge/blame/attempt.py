@@ -12,7 +12,7 @@ from grader.judge.blame.sightings import chance
 from grader.judge.bounds import CHANCE
 from grader.judge.conversation import Ending
 from grader.judge.due import Role, Step
-from grader.judge.observations import CLEAN, DERAILING, FAULTS, HOLDS, Kind, Observation
+from grader.judge.observations import CLEAN, DERAILING, FAULTS, HOLDS, SLIPS, Kind, Observation
 from grader.judge.player import Played
 from grader.judge.wording.frames import has_words, shape
 from grader.judge.wording.wording import twins_of
@@ -22,10 +22,7 @@ def has_strayed(games: list[Played], follows: bool) -> bool:
     """`follows` is what `follows_its_input` gives."""
     if 2 * sum(game.is_lost for game in games) > len(games) and _output_varies(games):
         return True
-    every = (seen for game in games for seen in game.observations)
-    if any(
-        seen.kind in (Kind.EXACT, Kind.COSMETIC) and has_words(seen.actual or "") for seen in every
-    ):
+    if _has_the_handouts_words(games):
         return False
     balance: Counter[str] = Counter()
     for game in games:
@@ -45,7 +42,8 @@ def follows_its_input(games: list[Played]) -> bool:
         return True
     if only_recites(games):
         return False
-    if all(_is_in_its_place(seen) for game in games for seen in game.observations):
+    misplaced = {x.kind for game in games for x in game.observations if not _is_in_its_place(x)}
+    if not misplaced or (misplaced <= SLIPS and _has_the_handouts_words(games)):
         return True
     # What comes before the first reply cannot follow from it.
     first = int(any(step.role is Role.ASK for step in games[0].run.model.steps))
@@ -67,6 +65,11 @@ def only_recites(games: list[Played]) -> bool:
         for game in games
     }
     return len(given) > 1 and any(game.faults for game in games) and not _output_varies(games)
+
+
+def _has_the_handouts_words(games: list[Played]) -> bool:
+    every = (seen for game in games for seen in game.observations)
+    return any(x.kind in (Kind.EXACT, Kind.COSMETIC) and has_words(x.actual or "") for x in every)
 
 
 def _is_in_its_place(seen: Observation) -> bool:

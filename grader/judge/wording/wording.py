@@ -167,11 +167,11 @@ class Wording:
             match = Likeness(Kind.REWORDED, bounds.NEW_WORDS)
         elif frames:
             is_own = bool(self.owners(text))
-            is_quoted = has_words(forms[0].text) and forms[0].text in text
+            kept = share_kept(forms[0].text, text)
             is_wordless = has_words(forms[0].text) and not has_words(text)
-            is_odd = (has_other_count or is_wordless) and not (step.asks or is_own or is_quoted)
+            is_odd = (has_other_count or is_wordless) and not (step.asks or is_own or 2 * kept > 1)
             cost = bounds.ANY_WORDS + 2 * bounds.OTHER_COUNT * is_odd
-            likeness = round(bounds.NEW_WORDS * share_kept(forms[0].text, text))
+            likeness = round(bounds.NEW_WORDS * kept)
             match = Likeness(Kind.REWORDED, cost - likeness * (not has_other_count), is_own)
         elif not forms[0].values:
             match = Likeness(wrong_line, bounds.WRONG_VALUE_IN_NEW_WORDS, False)
