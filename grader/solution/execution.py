@@ -330,9 +330,14 @@ class Execution:
         if len(self.trace.unfinished) == 1 and self.trace.unfinished[0][0] == place:
             return self.trace.unfinished.pop()[1]
         outline, pieces, row = self.history.program.outline, list[Piece](), list[Piece]()
+        is_again = any(start == place for start, _ in self.trace.unfinished[:-1])
         for start, own in self.trace.unfinished:
             if start == place:
-                is_cell = bool(pieces or row)
+                # Words that close a row are no cell of it.
+                is_words = all(isinstance(x, str) for x in own) and any(
+                    map(str.isalpha, text_of(own))
+                )
+                is_cell = bool(pieces or row) and (is_again or not is_words)
             else:
                 loops = outline.around(outline.statements[start])
                 inner = next((outer for outer in loops if isinstance(outer, Loop)), None)

@@ -1,6 +1,7 @@
 """How far the values that a solution prints are from those on a screen, whatever its words."""
 
 import re
+from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence, Set
 from functools import lru_cache
 from itertools import accumulate
@@ -56,6 +57,21 @@ def tokens(text: str) -> tuple[str, ...]:
 @lru_cache(maxsize=4096)
 def number_of(token: str) -> float | None:
     return float(token.replace(",", "")) if NUMBER_SHOWN.fullmatch(token) else None
+
+
+def without_noise(text: str, most: int) -> str:
+    """Blanks the lines that show more than the `most` values of a turn, alone or with their like.
+
+    A program may list every draw, and any count would be found among those numbers by chance.
+    """
+    lines = text.split("\n")
+    shapes = Counter(NUMBER_SHOWN.sub("0", line) for line in lines)
+
+    def is_noise(line: str) -> bool:
+        shape, numbers = NUMBER_SHOWN.subn("0", line)
+        return shapes[shape] > most or numbers > _BAND + most
+
+    return "\n".join("" if is_noise(line) else line for line in lines)
 
 
 def in_order_shown(lines: Sequence[OutputLine], text: str) -> Sequence[OutputLine]:

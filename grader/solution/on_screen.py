@@ -10,6 +10,8 @@ from grader.solution.budgets import FAR_OUT, OUTCOMES
 from grader.solution.undecided import Need, Split
 
 NUMBER_SHOWN = re.compile(r"(?:(?<![\w-])-)?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d{1,18})(?:\.\d{1,18})?")
+# Fewer digits side by side are more likely one number.
+DIGITS_IN_A_ROW = 3
 
 
 class Sighting(NamedTuple):
@@ -35,10 +37,19 @@ def without_counters(text: str) -> str:
     return "".join(chars)
 
 
-def sightings(need: Need, text: str, at: int, *, past_ends: bool = False) -> Iterator[Sighting]:
+def is_run_together(line: str) -> bool:
+    """Whether a line that should have a row of digits has one long number in their place."""
+    lengths = [len(number) for number in re.findall(r"\d+", line)]
+    return lengths.count(1) < DIGITS_IN_A_ROW <= max(lengths, default=0)
+
+
+def sightings(
+    need: Need, text: str, at: int, *, past_ends: bool = False, run_together: bool = False
+) -> Iterator[Sighting]:
     """The outcomes whose text is on the screen, in order from `at` and then from the top.
 
-    With `past_ends`, also the numbers that lie outside a range of numbers.
+    With `past_ends`, also the numbers that lie outside a range of numbers. With `run_together`,
+    each digit is a number of its own.
     """
     options, domain = need.draw.options, need.draw.domain
     is_range = need.is_whole and type(options) is range
@@ -51,7 +62,9 @@ def sightings(need: Need, text: str, at: int, *, past_ends: bool = False) -> Ite
         yield from (Sighting(part, _end_of(places, text)) for places, part in seen)
         return
     given: set[int] = set()
-    for number in sorted(NUMBER_SHOWN.finditer(text), key=lambda found: found.start() < at):
+    is_digit = run_together and is_range and options[0] >= 0 and options[-1] <= 9
+    numbers = re.finditer(r"\d" if is_digit else NUMBER_SHOWN, text)
+    for number in sorted(numbers, key=lambda found: found.start() < at):
         value = float(number[0].replace(",", ""))
         if isinstance(options, range) and is_range:
             index, rest = divmod(value - options.start, options.step)

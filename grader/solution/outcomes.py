@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from grader.solution import budgets
 from grader.solution.game_history import History
-from grader.solution.on_screen import Sighting, sightings, without_counters
+from grader.solution.on_screen import Sighting, is_run_together, sightings, without_counters
 from grader.solution.showing import Showing
 from grader.solution.trace import OutputLine, Passed
 from grader.solution.undecided import Need, Split
@@ -286,7 +286,9 @@ class Outcomes:
             return (Sighting(part, at) for part in spelt)
         first = max(first, at) if history.occasion[1] >= len(_OUT_OF_ORDER) else first
         need = self._showing.need_of(history)
-        seen = sightings(need, self._legible[first:last], at - first, past_ends=past_ends)
+        text = self._legible[first:last]
+        is_joined = self._showing.is_in_a_row(history) and is_run_together(line)
+        seen = sightings(need, text, at - first, past_ends=past_ends, run_together=is_joined)
         return (Sighting(part, first + end) for part, end in islice(seen, budgets.NEAR_OUTCOMES))
 
     def _child(self, history: History, part: Split) -> History:

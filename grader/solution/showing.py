@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from grader.errors import SpecError
 from grader.solution.budgets import MANY_OUTCOMES, OUTCOMES, SHARED_HISTORIES
 from grader.solution.game_history import History
-from grader.solution.on_screen import leaves_of, places_of
+from grader.solution.on_screen import DIGITS_IN_A_ROW, leaves_of, places_of
 from grader.solution.trace import OutputLine, Stack
 from grader.solution.undecided import Need, Place, Split
 from grader.solution.watched import Watched
@@ -115,6 +115,10 @@ class Showing:
     def is_later(self, history: History) -> bool:
         """Whether other lines may come before the one that shows the draw."""
         return history.occasion[0][:3] in self._later
+
+    def is_in_a_row(self, history: History) -> bool:
+        """Whether several draws are needed here, one straight after the other."""
+        return (history.occasion[0][:3], DIGITS_IN_A_ROW - 1) in self._previous
 
     def start_of(self, history: History, text: str, start: int, at: int) -> int:
         """Where to look for a draw first. The next line is at `start`, and the last draw at `at`.

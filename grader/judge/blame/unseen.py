@@ -31,7 +31,9 @@ class UnseenCauses:
             (c.observation.site, c.observation.kind, c.game.crash): c for c in self._paid
         }.values():
             step, kind = charge.observation.step, charge.observation.kind
-            is_same_crash = kind is fault.kind is Kind.STOPPED and _crash_alike(game, charge.game)
+            is_same_crash = kind is fault.kind is Kind.STOPPED and _crash_alike(
+                game, fault, charge.game
+            )
             # A value may be worked out well before its line, and crash there.
             is_same_crash |= kind is Kind.WRONG_VALUE and step in _kept_from_coming(fault)
             is_astray = (
@@ -137,8 +139,12 @@ def _secrets_of(fault: Observation) -> set[str]:
     return {name for mark in marks if mark.step.role is Role.TEST for name in mark.step.formulas}
 
 
-def _crash_alike(game: Played, other: Played) -> bool:
-    """At one line; or with one error, which is not about what was typed."""
+def _crash_alike(game: Played, fault: Observation, other: Played) -> bool:
+    """At one line; or with one error, which is not about what was typed.
+
+    Where only the next question was due, the error may be about that: one `int` for `float` at
+    several questions is one mistake.
+    """
     if not (game.crash and other.crash):
         return False
     if game.crash.line and (game.crash.file, game.crash.line) == (
@@ -146,10 +152,17 @@ def _crash_alike(game: Played, other: Played) -> bool:
         other.crash.line,
     ):
         return True
-    typed = [exchange.typed or "" for exchange in game.exchanges[-2:-1]]
-    return game.crash.error == other.crash.error and not any(
-        repr(text) in game.crash.error for text in typed
+    own, others = (
+        (each.crash.error if each.crash else "").replace(_last_reply(each), "")
+        for each in (game, other)
     )
+    is_asking = fault.step.role is Role.ASK
+    return own == others and (is_asking or own == game.crash.error == other.crash.error)
+
+
+def _last_reply(game: Played) -> str:
+    """As an error quotes it."""
+    return repr("".join(exchange.typed or "" for exchange in game.exchanges[-2:-1]))
 
 
 def _since_last_right(step: Step, game: Played, seen: Observation) -> Branches:

@@ -24,7 +24,7 @@ from grader.solution.outcomes import Outcomes
 from grader.solution.surroundings import Inputs
 from grader.solution.survey import Script, Survey
 from grader.solution.trace import OutputLine
-from grader.solution.watched import Watched
+from grader.solution.watched import Watched, is_number
 from grader.spec.model import Spec
 
 if TYPE_CHECKING:
@@ -77,6 +77,10 @@ class Solution:
         self.known.refuse_idle_rules()
         self.steps = self.known.all
         self.has_bare_rows = any(step.is_row and is_bare(step) for step in self.steps)
+        # In one turn, if that has a bound: no line is a row, or shows a list or a text.
+        values = [value for line in self.known.lines for value in line.values]
+        is_bounded = not self.known.lines.rows and all(is_number(x.raw) for x in values)
+        self.most_values = len(values) * is_bounded
         outline = self.known.outline
         self.uses = {name: outline.uses[name] for name in outline.variables}
         # The last history that was played with early rounding, and its lines.

@@ -1,7 +1,7 @@
 """The forms in which a line of the solution's is right, or is only a slip of wording."""
 
 import ast
-from collections.abc import Sequence, Set
+from collections.abc import Iterator, Sequence, Set
 from contextlib import suppress
 from functools import lru_cache
 from itertools import islice, product
@@ -14,7 +14,7 @@ from grader.judge.models.phrase import value_of
 from grader.judge.models.solution_lines import Lines
 from grader.judge.wording.values import GROUPED_NUMBER, NUMBER, canonical, numbers_in
 from grader.solution.budgets import NOISE
-from grader.solution.on_screen import phrase_in
+from grader.solution.on_screen import DIGITS_IN_A_ROW, phrase_in
 from grader.solution.pieces import Filled
 from grader.solution.trace import OutputLine
 from grader.solution.watched import rounds_either_way
@@ -37,7 +37,17 @@ def forms_of(versions: Sequence[OutputLine], text: str, lines: Lines) -> tuple[F
         short = _without(forms[0], left_out)
         # A further number may be one of those values, and wrong.
         forms += [short] * (len(numbers_in(text)) <= len(numbers_in(short.text)))
-    return tuple(forms)
+    return (*forms, *_run_together(line, text))
+
+
+def _run_together(line: OutputLine, text: str) -> Iterator[Form]:
+    """A row of single digits says the same with no spaces between them."""
+    items = " ".join(value.shown for value in line.values).split()
+    if len(items) >= DIGITS_IN_A_ROW and {*items} <= {*digits}:
+        before, row, after = line.text.partition(" ".join(items))
+        if row and (joined := "".join(items)) in text:
+            value = value_of(joined, joined, "")
+            yield Form(before + joined + after, (before, after), (value,), is_slip=True)
 
 
 def form_of(line: OutputLine, shown: Sequence[str], lines: Lines) -> Form:

@@ -27,6 +27,7 @@ from grader.solution.budgets import (
 )
 from grader.solution.fitting import Fitting, Guess, Target
 from grader.solution.game_history import History
+from grader.solution.misfit import without_noise
 from grader.solution.outcomes import Outcomes
 from grader.solution.survey import Script
 from grader.solution.trace import OutputLine
@@ -52,6 +53,7 @@ class Sitting(NamedTuple):
         """What works out the draws of a turn, which starts with that line."""
         if self.model.survey.is_searched:
             kinds = {x.kind for x in self.model.known.lines if self.model.known.of_line(x) in wrong}
+            text = without_noise(text, most) if (most := self.model.most_values) else text
             turn = Target(text, line, self.script.luck, frozenset(kinds))
             return Fitting(turn, band * EFFORT_OF_A_SEARCH, self.found)
         outcomes = Outcomes(self.model.survey.showing, text, self.blurred, band * EFFORT)
