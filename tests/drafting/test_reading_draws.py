@@ -120,3 +120,27 @@ def test_cards_on_one_line_each_keep_their_own_suit(tmp_path):
     spec, _ = draft(tmp_path, source, [""])
     assert spec.draws == "read"
     assert not graded(spec, OTHER_LUCK + source).lost()
+
+
+def test_an_outcome_is_not_read_inside_a_longer_one(tmp_path):
+    source = (
+        "import random\n"
+        "capitals = {'Virginia': 'Richmond', 'West Virginia': 'Charleston', 'Ohio': 'Columbus'}\n"
+        "for _ in range(3):\n    state = random.choice(list(capitals))\n"
+        "    is_right = input(f'Capital of {state}? ') == capitals[state]\n"
+        "    print('Right' if is_right else 'Wrong')"
+    )
+    spec, _ = draft(tmp_path, source, ["Richmond\nColumbus\nParis"])
+    own = source.replace("Capital of {state}? ", "Name the seat of {state}: ")
+    assert graded(spec, OTHER_LUCK + own).lost() == {"wording"}
+
+
+def test_digits_that_are_run_together_are_wording(tmp_path):
+    source = (
+        "import random\ndigits = [random.randint(0, 9) for _ in range(7)]\n"
+        "print('Your ticket:')\nfor digit in digits:\n    print(digit, end=' ')\nprint()"
+    )
+    spec, _ = draft(tmp_path, source, [""])
+    joined = OTHER_LUCK + source.replace("end=' '", "end=''")
+    assert graded(spec, joined).lost() == {"wording"}
+    assert graded(spec, joined.replace("range(7)", "range(6)")).lost() - {"wording"}

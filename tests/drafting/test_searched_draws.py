@@ -134,3 +134,14 @@ def test_a_flood_of_numbers_is_stopped_and_told_as_one(spec_of):
     source = changed("flips", ("range(n)", "range(100_000):\n    print(i)\nfor i in range(n)"))
     faults = [fault for rule in graded(spec_of("flips"), source).rules for fault in rule.faults]
     assert any(fault.stage == "runaway" for fault in faults)
+
+
+def test_a_program_that_lists_each_hidden_draw_loses_only_wording(tmp_path):
+    source = (
+        "import random\nevens = 0\nfor _ in range(100):\n    n = random.randint(1, 1000)\n"
+        "    if n % 2 == 0:\n        evens += 1\n    pass\n"
+        "print('Even:', evens)\nprint('Odd:', 100 - evens)"
+    )
+    spec, _ = draft(tmp_path, source, [""])
+    listed = OTHER_LUCK + source.replace("pass", "print(n)").replace("Even:", "Evens")
+    assert graded(spec, listed).lost() == {"wording"}
