@@ -1,1 +1,1 @@
-VERSION = "0.4.7"
+VERSION = "0.4.8"

@@ -362,3 +362,11 @@ def test_thousands_of_debugging_lines_cost_only_wording(tmp_path):
     spec, _ = draft(tmp_path, start + end, ["3"])
     noise = "for i in range(2500):\n    print('debug: the hour is now', i, 'of many')\n"
     assert graded(spec, start + noise + end).lost() == {"wording"}
+
+
+def test_a_list_on_the_line_of_its_reworded_heading_is_wording(tmp_path):
+    rows = "print('The sorted list is:')\nfor n in sorted(numbers):\n    print(n)"
+    source = f"numbers = []\nwhile n := int(input('Number: ')):\n    numbers.append(n)\n{rows}"
+    spec, _ = draft(tmp_path, source, ["5\n18\n-12\n7\n0", "3\n1\n2\n0"])
+    joined = source.replace(rows, "print('Sorted list: ', sorted(numbers))")
+    assert graded(spec, joined).lost() == {"wording"}

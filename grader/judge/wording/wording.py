@@ -164,12 +164,15 @@ class Wording:
             return Likeness(wrong_line, bounds.WRONG_LINE, False)
         has_other_count = len(numbers_in(text)) != len(numbers_in(forms[0].text))
         if any(place is not None for frame in frames for place in frame.places):
-            match = Likeness(Kind.REWORDED, bounds.NEW_WORDS)
+            # A number to spare may be another line's, which is joined to this one.
+            has_spare = len(numbers_in(text)) > len(numbers_in(forms[0].text))
+            match = Likeness(Kind.REWORDED, bounds.NEW_WORDS + bounds.LAYOUT * has_spare)
         elif frames:
             is_own = bool(self.owners(text))
             kept = share_kept(forms[0].text, text)
             is_wordless = has_words(forms[0].text) and not has_words(text)
-            is_odd = (has_other_count or is_wordless) and not (step.asks or is_own or 2 * kept > 1)
+            is_quoted = has_words(forms[0].text) and forms[0].text in text
+            is_odd = (has_other_count or is_wordless) and not (step.asks or is_own or is_quoted)
             cost = bounds.ANY_WORDS + 2 * bounds.OTHER_COUNT * is_odd
             likeness = round(bounds.NEW_WORDS * kept)
             match = Likeness(Kind.REWORDED, cost - likeness * (not has_other_count), is_own)
