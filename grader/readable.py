@@ -8,6 +8,8 @@ _LINE_OF_ESCAPES = re.compile(rf"^(?:{_ESCAPE})+ ?\n", re.MULTILINE)
 # A tall stack of blank lines is how many beginners clear the screen.
 BLANKS_THAT_CLEAR = 9
 _CLEARING_LINES = re.compile(rf"(^|\n)\n{{{BLANKS_THAT_CLEAR},}}")
+# These take no room, and come along when an emoji or a line of a web page is pasted.
+INVISIBLE = "\u200b\u2060\ufe0e\ufe0f\ufeff"
 _CONTROLS = re.compile(r"[\x1b\x07\x08\x0c\r]")
 
 

@@ -10,7 +10,8 @@ from itertools import islice, pairwise
 
 from grader.checks.dialogue.play import RunPlayer
 from grader.checks.findings import Finding
-from grader.checks.happenings import ODDS, SAME_START, Happening, Opportunity, Tally
+from grader.checks.happenings import ODDS, SAME_START, Happening, Opportunity, Tally, lacking_end
+from grader.checks.range_ends import missing_end
 from grader.checks.ranks import RankReader
 from grader.judge.models.solution import Solution
 from grader.judge.models.solution_states import NextLine
@@ -47,18 +48,18 @@ def check_draws(plan: Plan, player: RunPlayer, games: list[Played]) -> list[Find
     doubts = [event for event in doubt if doubt[event] > max(_DOUBT, least)]
     doubts = [event for event in doubts if doubt[event] < _PROOF / 2 or reader.can_tell(event)]
     scenario, further, first = plan.spec.scenarios[0], Tally(), len(games)
+
+    def charged(event: Happening, message: str) -> list[Finding]:
+        rule = rules.get(event.place, plan.spec.default_rule)
+        fault = Fault(message=message, kind=f"{rule}/draws", hidden=scenario.hidden)
+        return [Finding(rule, fault=fault), *(Finding(r, held=True) for r in rules.values())]
+
     while doubts and len(games) - first < _MOST_RUNS and not player.is_cut_short(scenario.name):
         games.append(player.play(plan.draw(scenario, max(len(games), scenario.runs) + 1)))
         further.add(reader.of_run(games[-1]))
         for event in (event for event in doubts if further.evidence(event) > _PROOF):
             if reader.can_tell(event):
-                rule = rules.get(event.place, plan.spec.default_rule)
-                message = f"In {len(games) - first} runs, {further.lack(event)}."
-                fault = Fault(message=message, kind=f"{rule}/draws", hidden=scenario.hidden)
-                return [
-                    Finding(rule, fault=fault),
-                    *(Finding(r, held=True) for r in rules.values()),
-                ]
+                return charged(event, f"In {len(games) - first} runs, {further.lack(event)}.")
         doubts = [
             event
             for event in doubts
@@ -66,6 +67,8 @@ def check_draws(plan: Plan, player: RunPlayer, games: list[Played]) -> list[Find
             # A doubt that lasts may be one that the solution's own output would raise too.
             if len(games) != 2 * first or reader.can_tell(event)
         ]
+    if not model.survey.is_searched and (end := missing_end(games[:first])):
+        return charged(end, f"In {first} runs, with seeds that bring out both ends, {end.lack}.")
     has_drawn = bool(planned.gains) or any(reader.has_draws(game) for game in games)
     return [Finding(rule, held=has_drawn) for rule in rules.values()]
 
@@ -112,8 +115,15 @@ class _DrawReader:
                 right = _dues([each for each in before if each.kind in HOLDS])[-1:]
                 known = {number for due in right for number in _known(due)}
                 blurred |= last.histories[0].picks.keys() - known
+                if self._is_about_a_draw(game.faults[0]):
+                    blurred.update(sorted(last.histories[0].picks)[-1:])
                 lines = sum(due.point.line + 1 for due in right)
             yield from self._chances(last.histories, lines, blurred)
+
+    def _is_about_a_draw(self, fault: Observation) -> bool:
+        """A loop that tests a draw and ends may have gone by one which it did not show."""
+        is_early = fault.kind is Kind.WRONG_TURN and fault.step.is_loop and fault.outcome
+        return bool(is_early and fault.step.guards & self._model.known.outline.drawn)
 
     def _never_shown(self, seen: Sequence[Observation]) -> set[Place]:
         """The hidden draws that no line gives away in the end."""
@@ -231,8 +241,8 @@ def _of_one(
         for low, high in pairwise(sorted({0, *cuts, count})) if len(cuts) < _FEW // 2 else ():
             lack = f"an outcome whose chance is {(high - low) / count:.0%} never came up"
             yield chance(lack, range(low, high), ODDS, low)
-    for index, names in (0, ("first", "lowest")), (count - 1, ("last", "highest")):
-        lack = f"the {names[is_numbers]} of the possible outcomes never came up"
+    for index in 0, count - 1:
+        lack = lacking_end(is_top=index > 0, is_numbers=is_numbers)
         yield chance(lack, range(index, index + 1) if count > _FEW else like(index))
     for half in (range(count // 2), range(count // 2, count)) if is_first else ():
         lack = (

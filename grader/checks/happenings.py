@@ -29,6 +29,11 @@ class Happening(NamedTuple):
     detail: tuple[Hashable, ...] = ()
 
 
+def lacking_end(*, is_top: bool, is_numbers: bool) -> str:
+    name = (("first", "last"), ("lowest", "highest"))[is_numbers][is_top]
+    return f"the {name} of the possible outcomes never came up"
+
+
 class Opportunity(NamedTuple):
     event: Happening
     probability: float

@@ -190,8 +190,10 @@ class Screen:
         for cut in sorted(cuts.keys() - {len(text)}, reverse=True):
             is_own = has_words(text[:cut]) and due.step in self.wording.owners(text[:cut])
             for way in self.read(due, at, at + cut) if is_own or not owners - {due.step} else ():
-                is_plain = way.is_recognised or (cuts[cut] and not owners)
-                if is_own or (way.seen.kind in HOLDS and is_plain):
+                is_clause = cuts[cut] and not owners
+                is_right = way.seen.kind in HOLDS and (way.is_recognised or is_clause)
+                is_wrong = way.seen.kind is Kind.WRONG_VALUE and numbers_in(text[:cut])
+                if is_own or is_right or (is_wrong and is_clause):
                     yield way
 
     def _split(self, due: Due, at: int, end: int) -> Iterator[Taken]:

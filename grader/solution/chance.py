@@ -159,13 +159,17 @@ class Chance:
         return self._generator
 
 
-def luck_at_an_end(count: int, is_past_the_top: bool, random: Random) -> int:
-    """A seed whose first draw from `count` options is the lowest, or would be one past the highest.
+def first_draw(count: int, luck: int) -> int:
+    return _generator(luck).randrange(count)
+
+
+def luck_for(wanted: int, count: int, random: Random) -> int:
+    """A seed whose first draw from `count` options is the one `wanted`, which may be past the last.
 
     Python draws just enough bits for the count, and draws again if they come to too much. With very
     many options, any seed is given.
     """
-    luck, wanted = random.getrandbits(31), count * is_past_the_top
+    luck = random.getrandbits(31)
     while count <= OUTCOMES and _generator(luck).getrandbits(count.bit_length()) != wanted:
         luck = random.getrandbits(31)
     return luck

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from grader.errors import SpecError
 from grader.solution import budgets
-from grader.solution.chance import luck_at_an_end
+from grader.solution.chance import luck_for
 from grader.solution.game_history import History
 from grader.solution.instrument import SolutionCode
 from grader.solution.prompts import Question, ReplyKind, constants_in, held_by
@@ -122,9 +122,10 @@ class Survey:
         random, aim = Random(seed), number - number // 3 - 1
         if self.is_random and number % 3 and aim < len(self._goals):
             return Script.of(self._goals[aim][0])
-        if number in (3, 6) and (draws := self.samples[0].trace.draws):
-            # A range that is one too wide would otherwise show only by luck.
-            seed = luck_at_an_end(len(draws[0].options), number == 6, random)
+        if number in (3, 6, 9) and (draws := self.samples[0].trace.draws):
+            # A range that is out by one would otherwise show only by luck.
+            count = len(draws[0].options)
+            seed = luck_for({3: 0, 6: count, 9: count - 1}[number], count, random)
         if self.has_openings:
             return Script(Inputs(), luck=seed)
         if not self.is_random and number % 3 and aim < 2 * len(self._goals):

@@ -1,5 +1,6 @@
 """Programs with one slip, which must cost one rule and leave the others."""
 
+from grader.reports.submission.text_report import render_result
 from tests.drafting.drafted import draft
 from tests.judge.in_process import graded
 
@@ -53,3 +54,45 @@ def test_a_refusal_that_says_the_reply_back_is_wording(tmp_path):
     for words in "'Sorry:', n, 'is below zero.'", "n, 'will not do'":
         own = source.replace("'Sorry, that is below zero.'", words)
         assert graded(spec, own).lost() == {"wording"}
+
+
+def test_a_verdict_on_the_line_of_a_wrong_value_keeps_its_points(tmp_path):
+    source = (
+        "speed = int(input('Metres: ')) / int(input('Seconds: '))\n"
+        "print(f'The speed is {speed:.1f}')\n"
+        "if speed < 5:\n    print('That is a walk.')\nelse:\n    print('That is a run.')"
+    )
+    spec, _ = draft(tmp_path, source, ["100\n31", "200\n23"])
+    own = source.replace("The speed is {speed:.1f}'", "you went at {speed:.3f}, ', end=''")
+    own = own.replace("That is a walk.", "so you strolled").replace("That is a run.", "so you ran")
+    assert graded(spec, own).lost() == {"speed", "wording"}
+
+
+def test_a_last_roll_that_is_not_shown_is_no_fault_of_the_die(tmp_path):
+    source = (
+        "import random\nn = 0\nwhile n != 6:\n    n = random.randint(1, 6)\n    print('Got', n)"
+    )
+    spec, _ = draft(tmp_path, source, [""])
+    assert graded(spec, source.replace("print(", "n == 6 or print(")).lost() == {"flow"}
+    assert graded(spec, source.replace("(1, 6)", "(2, 6)")).lost() == {"chance"}
+
+
+def test_names_for_the_count_in_a_question_are_wording(tmp_path):
+    source = (
+        "total = 0\nfor day in range(1, 6):\n    print('Enter the eggs laid on day', day)\n"
+        "    total += int(input())\nprint('Total:', total)"
+    )
+    spec, _ = draft(tmp_path, source, ["4\n7\n0\n12\n3"])
+    named = source.replace("range(1, 6)", "'Mon Tues Wednes Thurs Fri'.split()")
+    named = named.replace("'Enter the eggs laid on day', day", "f'How many on {day}day:'")
+    assert graded(spec, named).lost() == {"wording"}
+
+
+def test_an_invisible_character_in_a_board_is_wording_and_is_named(tmp_path):
+    source = "row = ['⬜'] * 3\nrow[int(input('Place: ')) % 3] = 'X'\nprint(row)"
+    spec, _ = draft(tmp_path, source, ["0", "1", "2"])
+    result = graded(spec, source.replace("⬜", "⬜\ufe0f"))
+    assert result.lost() == {"wording"}
+    report = render_result(result, colour=False)
+    assert "cannot be seen" in report
+    assert "<U+FE0F>" in report

@@ -1,5 +1,7 @@
 """Draws that are easy to misread, and ranges that are slightly out."""
 
+import pytest
+
 from grader.judge.plan import Plan
 from tests.drafting.drafted import GAMES, draft, lost, source_of
 from tests.judge.in_process import graded
@@ -144,3 +146,47 @@ def test_digits_that_are_run_together_are_wording(tmp_path):
     joined = OTHER_LUCK + source.replace("end=' '", "end=''")
     assert graded(spec, joined).lost() == {"wording"}
     assert graded(spec, joined.replace("range(7)", "range(6)")).lost() - {"wording"}
+
+
+NUMBER = "import random\nprint('Your number is', random.randint(1, 100))"
+
+
+@pytest.fixture(scope="module")
+def number(tmp_path_factory):
+    return draft(tmp_path_factory.mktemp("number"), NUMBER, [""])[0]
+
+
+@pytest.mark.parametrize(
+    ("draw", "end"), [("randrange(1, 100)", "highest"), ("randint(2, 100)", "lowest")]
+)
+def test_a_wide_range_that_lacks_an_end_costs_the_draw(number, draw, end):
+    result = graded(number, NUMBER.replace("randint(1, 100)", draw))
+    assert result.lost() == {"chance"}
+    assert f"the {end} of the possible outcomes" in result.rules[-1].faults[0].message
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        "100 - random.randrange(100)",
+        "random.randrange(100) or 100",
+        "(random.randrange(100) + 1) % 100 + 1",
+        "int(random.random() * 100) + 1",
+        "random.choice(range(1, 101))",
+    ],
+)
+def test_the_whole_range_in_any_style_keeps_its_points(number, draw):
+    source = NUMBER.replace("random.randint(1, 100)", draw)
+    assert not any(graded(number, source, seed).lost() for seed in range(3))
+
+
+def test_a_secret_that_is_never_the_highest_costs_the_draw(tmp_path):
+    source = source_of("guess")
+    spec, _ = draft(tmp_path, source, GAMES["guess"])
+    assert graded(spec, source.replace("1, 100", "1, 99")).lost() == {"chance"}
+
+
+def test_an_end_that_the_solution_itself_draws_again_is_not_missed(tmp_path):
+    source = "import random\nwhile (n := random.randint(1, 50)) == 50:\n    pass\nprint('Got', n)"
+    spec, _ = draft(tmp_path, source, [""])
+    assert not graded(spec, "import random\nprint('Got', random.randint(1, 49))").lost()

@@ -16,6 +16,7 @@ from grader.judge.player import Played, last_line
 from grader.judge.wording.frames import essence, has_words, shape, share_kept, squeezed
 from grader.judge.wording.values import GROUPED_NUMBER, NUMBER, canonical, numbers_in
 from grader.limits import Limits
+from grader.readable import INVISIBLE
 from grader.text import sentences, values_in
 
 AFTER_A_MISTAKE = "This run had gone wrong before, which may be the cause. Fix that first."
@@ -393,6 +394,8 @@ def _describe_cosmetic(expected: str, actual: str) -> str:
         return {-1: "A space is missing.", 1: "There is an extra space."}.get(
             change, "The spaces differ."
         )
+    if any(actual.count(char) != expected.count(char) for char in INVISIBLE):
+        return "A character that cannot be seen differs. Type the line out, or copy it afresh."
     if squeezed(actual) == squeezed(expected):
         return "The spaces and the capital letters differ."
     if essence(shape(actual)) == essence(shape(expected)):

@@ -14,7 +14,7 @@ from grader.judge.conversation import Ending
 from grader.judge.due import Role, Step
 from grader.judge.observations import CLEAN, DERAILING, FAULTS, HOLDS, SLIPS, Kind, Observation
 from grader.judge.player import Played
-from grader.judge.wording.frames import has_words, shape
+from grader.judge.wording.frames import has_words, shape, share_kept
 from grader.judge.wording.wording import twins_of
 
 
@@ -68,8 +68,14 @@ def only_recites(games: list[Played]) -> bool:
 
 
 def _has_the_handouts_words(games: list[Played]) -> bool:
-    every = (seen for game in games for seen in game.observations)
-    return any(x.kind in (Kind.EXACT, Kind.COSMETIC) and has_words(x.actual or "") for x in every)
+    """Whether any line has most of those that are due."""
+    return any(
+        seen.kind in (Kind.EXACT, Kind.COSMETIC)
+        or 2 * share_kept(seen.step.fixed_text, seen.actual or "") > 1
+        for game in games
+        for seen in game.observations
+        if seen.kind in HOLDS and has_words(seen.actual or "")
+    )
 
 
 def _is_in_its_place(seen: Observation) -> bool:

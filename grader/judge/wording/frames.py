@@ -14,6 +14,9 @@ from typing import NamedTuple
 from grader.judge.bounds import LONGEST_LINE, WAYS
 from grader.judge.due import Form, Value, Words
 from grader.judge.wording.values import GROUPED_NUMBER, Span, numbers_in, places
+from grader.readable import INVISIBLE
+
+_UNSEEN = re.compile(rf"[\s{INVISIBLE}]+")
 
 
 class Frame(NamedTuple):
@@ -41,7 +44,7 @@ def shape(text: str) -> str:
 
 
 def squeezed(text: str) -> str:
-    return "".join(text.casefold().split())
+    return _UNSEEN.sub("", text.casefold())
 
 
 @lru_cache(maxsize=16384)

@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from grader.judge.due import Value
+from grader.readable import INVISIBLE
 
 # A dash is a sign unless it follows a digit or a letter, as in `7-1` and `Question-1`.
 _SIGN = r"(?:(?<![\w-])[-\u2212])?"
@@ -18,8 +19,8 @@ NUMBER = re.compile(_SIGN + _DIGITS)
 # `1,200` may be one number or two.
 GROUPED_NUMBER = re.compile(rf"{_SIGN}(?:\d{{1,3}}(?:,\d{{3}})+(?!\d)(?:\.\d+)?|{_DIGITS})")
 _ATOMS = {
-    False: re.compile(NUMBER.pattern + r"|\S"),
-    True: re.compile(GROUPED_NUMBER.pattern + r"|\S"),
+    False: re.compile(rf"{NUMBER.pattern}|[^\s{INVISIBLE}]"),
+    True: re.compile(rf"{GROUPED_NUMBER.pattern}|[^\s{INVISIBLE}]"),
 }
 # Written out in full, it has digits past those that a float holds.
 _HUGE_FLOAT = re.compile(r"-?\d{17,}\.0+")
@@ -29,7 +30,7 @@ Span = tuple[int, int]
 
 
 class Atom(NamedTuple):
-    """A number, or any other character but a space."""
+    """A number, or any other character that shows."""
 
     text: str
     start: int

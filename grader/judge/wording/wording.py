@@ -162,7 +162,7 @@ class Wording:
             return Likeness(wrong_line, bounds.WRONG_LINE, False)
         if found and not frames and not forms[0].values:
             return Likeness(wrong_line, bounds.WRONG_LINE, False)
-        has_other_count = len(numbers_in(text)) != len(numbers_in(forms[0].text))
+        has_other_count = all(len(numbers_in(text)) != len(numbers_in(x.text)) for x in forms)
         if any(place is not None for frame in frames for place in frame.places):
             # A number to spare may be another line's, which is joined to this one.
             has_spare = len(numbers_in(text)) > len(numbers_in(forms[0].text))

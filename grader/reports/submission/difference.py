@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
+from grader.readable import INVISIBLE
 from grader.reports.escaping import one_line
 from grader.results import Fault
 from grader.text import counted
@@ -120,7 +121,7 @@ def _spell(text: str, other: str) -> str:
         if char in _VISIBLE and (char != " " or not edges[0] <= at < edges[1]):
             shown += _VISIBLE[char]
         elif not char.isascii() and (
-            char.isspace() or (other.isascii() and len(other) == len(text))
+            char.isspace() or char in INVISIBLE or (other.isascii() and len(other) == len(text))
         ):
             shown += f"{one_line(char)}<U+{ord(char):04X}>"
         else:
