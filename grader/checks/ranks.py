@@ -12,6 +12,7 @@ from statistics import fmean, pstdev
 from grader.checks.happenings import Bet, Happening
 from grader.judge.bounds import MISSES
 from grader.judge.models.solution import Solution
+from grader.judge.models.solution_lines import is_worded
 from grader.judge.models.solution_states import NextLine
 from grader.judge.player import Played
 from grader.judge.wording.values import numbers_in
@@ -20,6 +21,7 @@ from grader.solution.trace import OutputLine
 
 _RIVALS, _ROWS = 15, 12
 _STALE = "the same outcomes kept coming. Look for a fixed seed, or a shuffle that is left out"
+_ADVICE = "Check what is drawn, and how often"
 # What is staked on a result, by its standard score among all. Any stakes would be fair. These are
 # quick to catch a sum of dice that lack one face, and a count that starts too high.
 _STAKES: dict[str, Callable[[float, Sequence[float]], float]] = {
@@ -51,21 +53,31 @@ class RankReader:
         own, start = due.histories[0].trace, due.histories[0].with_picks({})
         lucks = (game.run.seed + n for n in range(1, _RIVALS + 1))
         traces = [own, *(Execution(start, luck=luck).run() for luck in lucks)]
-        traces = [trace for trace in traces if not trace.failure]
-        place, lines = own.draws[0].place, self._model.known.lines
-        outcomes = [(start.replies, *(line.text for line in x.lines)) for x in traces]
+        files = self._model.drawn_files
+        outputs = [[*trace.lines, *trace.lines_of(files)] for trace in traces if not trace.failure]
+        place = own.draws[0].place
+        outcomes = [(start.replies, *(line.text for line in x)) for x in outputs]
         yield _bet(Happening(place, _STALE), [1 + 9 * (x in self._met) for x in outcomes])
         self._met.add(outcomes[0])
-        results = [_results(trace.lines) for trace in traces]
+        results = list(map(_results, outputs))
         for key in (key for key in results[0] if all(key in x for x in results)):
-            line = lines.for_students(next(line for line in own.lines if line.kind == key[0]))
+            line = next(line for line in outputs[0] if line.kind == key[0])
             sizes = [result[key] for result in results]
             mean, spread = fmean(sizes), pstdev(sizes)
             scores = [(size - mean) / spread for size in sizes if spread]
             for how, stake in _STAKES.items() if scores else ():
-                told = f'the results in "{line.strip()}" {how}. Check what is drawn, and how often'
+                told = f"the results in {self._named(line)} {how}. {_ADVICE}"
                 event = Happening(place, told, key)
                 yield _bet(event, [stake(score, scores) for score in scores])
+
+    def _named(self, line: OutputLine) -> str:
+        """Alike in every run, as it is a part of the event."""
+        lines = self._model.known.lines
+        if not line.stack:
+            return line.words[0].rstrip(": ")
+        if is_worded(line):
+            return f'"{lines.for_students(line).strip()}"'
+        return f'lines such as "{lines.like(line)[0].text.strip()}"'
 
     def has_draws(self, game: Played) -> bool:
         return bool(_first_drawn(game))

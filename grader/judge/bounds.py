@@ -62,6 +62,8 @@ WORK_FOR_A_TURN = 30_000
 FLOOD = 40
 # Characters. Text that is this much longer than a line that is due is not searched for its values.
 LONGEST_LINE = 400
+# Bytes. It is far more than a search for the draws in a file can fit.
+LONGEST_DRAWN_FILE = 1_000_000
 # After so many readings of lines in one turn, a line is cut or continued only if it starts as due.
 READINGS = 300
 # Of the ways to find a line's values, to cut it, or to word a step, only so many are tried.

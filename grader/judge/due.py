@@ -242,6 +242,10 @@ class Model(Protocol):
     def layouts(self) -> Sequence[Layout]: ...
 
     @property
+    def drawn_files(self) -> Sequence[str]:
+        """The files that alone show what was drawn. They are faced with the last turn's text."""
+
+    @property
     def uses(self) -> Mapping[str, set[str]]:
         """For each variable, those that it is worked out from."""
 

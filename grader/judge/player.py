@@ -185,9 +185,11 @@ class Player:
         question = (
             text.rstrip().rfind("\n") + 1 if has_question and ending is Ending.WAITING else None
         )
+        files = self._run.model.drawn_files if ending is Ending.EXITED else ()
+        shown = text + self.written.text_of(files, len(self.worlds[0].turns))
         for world in self.worlds:
             wrong = {step for step, kind in world.habits if kind is Kind.WRONG_VALUE}
-            world.state = world.state.facing(text, self._band, wrong)
+            world.state = world.state.facing(shown, self._band, wrong)
         edits = Edits(Screen(text, self._wording, self._owed, self._typed), ending, question)
         if (choices := len(self.worlds[0].state.due())) > 1:
             del self.worlds[max(1, bounds.PAIRS_OF_CHOICES // choices) :]

@@ -5,13 +5,15 @@ the solution does. Then it changes a draw at a time, and keeps each change that 
 further from those on the screen. Draws of earlier turns may change too, if their lines do not.
 """
 
-from collections.abc import Generator, Hashable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Generator, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import count
 from random import Random
 from typing import NamedTuple
 
 from grader.solution import budgets
+from grader.solution.budgets import MANY_OUTCOMES
 from grader.solution.execution import Execution
 from grader.solution.game_history import History
 from grader.solution.misfit import Misfit, in_order_shown, misfit, number_of, tokens, wanted_by
@@ -22,6 +24,8 @@ from grader.solution.undecided import Domain, Draw, fingerprint
 Picks = Mapping[int, Domain]
 # So many of a draw's outcomes are tried at a time. Of more, one is aimed at, in a few steps.
 _WIDE, _STEPS_TO_AIM = 16, 3
+# No letter can be aimed at, so all of so many are tried.
+_ALPHABET = 26
 # A value of a sorted list is looked for in the places of so many wrong ones near it.
 _NEIGHBOURS = 4
 
@@ -35,6 +39,8 @@ class Target(NamedTuple):
     luck: int
     # The kinds of line that this program is known to get wrong.
     wrong: frozenset[Hashable]
+    # The files whose text follows that of a last turn.
+    files: Sequence[str]
 
 
 class Guess(NamedTuple):
@@ -178,10 +184,14 @@ class _Search:
         """First those that put what is on the screen in the place of a wrong value."""
         options, index = draw.options, draw.domain[0]
         meant = _as_shown(guess, draw)
-        near = range(max(index - budgets.MANY_OUTCOMES, 0), index + budgets.MANY_OUTCOMES)
+        near: Iterable[int] = range(max(index - MANY_OUTCOMES, 0), index + MANY_OUTCOMES)
+        if type(options) is range:
+            numbers = (int(own[0]) for own in meant if re.fullmatch(r"-?\d+", own[0]))
+            near = [options.index(number) for number in numbers if number in options]
         likely = [n for n in near if meant and n < len(options) and _tokens_of(options[n]) in meant]
         likely.sort(key=lambda n: meant.index(_tokens_of(options[n])))
-        others = self._random.sample(range(len(options)), min(len(options), _WIDE))
+        tries = len(options) if len(options) <= _ALPHABET else _WIDE
+        others = self._random.sample(range(len(options)), tries)
         distinct = {fingerprint(options[n]): n for n in (*likely, *others)}
         distinct.pop(fingerprint(options[index]), None)
         return [*distinct.values()]
@@ -205,6 +215,7 @@ class _Search:
         if trace.failure or not (is_same and all(map(_is_possible, trace.draws))):
             return None
         lines = in_order_shown(trace.lines[self._target.first :], self._target.text)
+        lines = [*lines, *trace.lines_of(self._target.files)]
         return Guess(trace, self._misfit(tuple(wanted_by(lines, self._target.wrong))))
 
 

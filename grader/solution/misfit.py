@@ -96,7 +96,7 @@ def wanted_by(lines: Sequence[OutputLine], doubted: Set[Hashable]) -> Iterator[W
     for line in lines:
         for words, value in zip(line.words, [*line.values, None], strict=True):
             yield from (Wanted(token, False) for token in tokens(words))
-            is_code = value and isinstance(value.raw, str) and value.raw.isdecimal()
+            is_code = value and isinstance(value.raw, str) and value.raw.isalnum()
             for token in tokens(value.shown) if value else ():
                 yield Wanted(
                     token, True, None if is_code else number_of(token), line.kind in doubted

@@ -1,12 +1,12 @@
 """What one execution of a solution has printed, tested and drawn."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from grader.solution.budgets import LONGER_ASTRAY, STEPS
-from grader.solution.pieces import Filled, Piece
+from grader.solution.pieces import Filled, Gap, Piece
 from grader.solution.undecided import Draw, Need, Place
 
 # The calls that led to a place, innermost first.
@@ -39,6 +39,11 @@ class OutputLine(NamedTuple):
         return self.stack[:1], self.words, self.is_prompt
 
 
+def line_of_file(name: str, text: str) -> OutputLine:
+    """As if it were printed as one value, after the file's name."""
+    return OutputLine((), text, (f"{name}: ", ""), (Filled(Gap(), text, text),), False, ())
+
+
 class Breakdown(NamedTuple):
     place: Place
     # It ends the sentence "The solution ...".
@@ -65,6 +70,10 @@ class Trace(Struct, kw_only=True):
     def steps_astray(self) -> int:
         """The most that the same game may take once it is led astray."""
         return min(LONGER_ASTRAY * (self.steps + LONGER_ASTRAY), STEPS)
+
+    def lines_of(self, files: Sequence[str]) -> list[OutputLine]:
+        texts = {name: self.written.get(name, "").splitlines() for name in files}
+        return [line_of_file(name, text) for name, lines in texts.items() for text in lines]
 
     @property
     def is_over(self) -> bool:

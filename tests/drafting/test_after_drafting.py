@@ -66,8 +66,14 @@ def test_a_kit_checks_without_the_solution_and_says_what_it_cannot_follow(
     assert self_check(folder, source.replace('with", chips', 'with", -chips'))[0] == {"leave"}
 
 
-def test_a_kit_charges_nothing_for_draws_that_are_searched_for(run_grader, tmp_path):
-    spec, _ = draft(tmp_path, source := source_of("flips"), ["20", "7"])
+@pytest.mark.parametrize(
+    "output", ["", pytest.param("with open('out', 'w') as out:\n", marks=pytest.mark.slow)]
+)
+def test_a_kit_charges_nothing_for_draws_that_are_searched_for(run_grader, tmp_path, output):
+    source = source_of("flips")
+    if output:
+        source = source.partition("print(")[0] + output + "    print(heads, tails, file=out)"
+    spec, _ = draft(tmp_path, source, ["20", "7"])
     readme = spec.handout / "README.md"
     readme.write_text(readme.read_text().replace("TODO", "Flip coins"))
     assert run_grader("export", "student", "-a", SPEC, cwd=tmp_path).returncode == 0

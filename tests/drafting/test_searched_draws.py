@@ -5,8 +5,9 @@ from functools import cache
 import pytest
 
 from grader.errors import GraderError
+from grader.grading.grade import grade
 from grader.spec.load import load_spec
-from tests.drafting.drafted import draft, lost, source_of
+from tests.drafting.drafted import MACHINE, draft, lost, source_of
 from tests.judge.in_process import graded
 
 GAMES = {
@@ -103,13 +104,34 @@ def test_a_solution_that_the_search_cannot_follow_is_refused_at_that_line(tmp_pa
         draft(tmp_path, source, [""])
 
 
-def test_draws_that_show_only_in_a_file_are_refused(tmp_path):
-    source = (
-        "import random\nwith open('numbers.txt', 'w') as out:\n    for _ in range(5):\n"
-        "        out.write(f'{random.randint(1, 500)}\\n')\nprint('Done')"
-    )
-    with pytest.raises(GraderError, match="the grader cannot always tell"):
-        draft(tmp_path, source, [""])
+WRITER = """
+import random
+count = int(input("How many numbers? "))
+with open("numbers.txt", "w") as out:
+    for _ in range(count):
+        out.write(f"{random.randint(1, 500)}\\n")
+print("They are in numbers.txt")
+"""
+
+
+@pytest.fixture(scope="module")
+def writer(tmp_path_factory):
+    return draft(tmp_path_factory.mktemp("writer"), WRITER, ["5", "12"])[0]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "rules"),
+    [
+        ("randint(1, 500)", "randrange(500) + 1", set()),
+        pytest.param("They are in", "See", {"wording"}, marks=pytest.mark.slow),
+        ("range(count)", "range(1, count)", {"file"}),
+        pytest.param("1, 500", "1, 1000", {"file"}, marks=pytest.mark.slow),
+        ("1, 500", "1, 100", {"chance"}),
+        ("count =", "random.seed(1)\ncount =", {"chance"}),
+    ],
+)
+def test_draws_that_show_only_in_a_file_are_read_from_it(writer, old, new, rules):
+    assert lost(writer, OTHER_LUCK + WRITER.replace(old, new)) == rules
 
 
 def test_a_spec_without_the_key_is_told_to_add_it(spec_of):
@@ -145,3 +167,27 @@ def test_a_program_that_lists_each_hidden_draw_loses_only_wording(tmp_path):
     spec, _ = draft(tmp_path, source, [""])
     listed = OTHER_LUCK + source.replace("pass", "print(n)").replace("Even:", "Evens")
     assert graded(spec, listed).lost() == {"wording"}
+
+
+def test_a_report_on_a_file_of_draws_blames_no_line_that_may_be_right(writer):
+    short = WRITER.replace("range(count)", "range(1, count)")
+    result = grade(writer, {writer.file: short.encode()}, seed=1, open_runner=MACHINE, causes=False)
+    fault = next(rule for rule in result.rules if rule.id == "file").faults[0]
+    assert "found no draws that give numbers.txt" in fault.message
+    assert fault.expected is fault.actual is None
+
+
+@pytest.mark.slow
+def test_a_code_of_letters_and_digits_in_two_forms_is_followed(tmp_path):
+    source = (
+        "from random import randint\n"
+        "def some(count, first, last):\n"
+        "    return ''.join(chr(randint(ord(first), ord(last))) for _ in range(count))\n"
+        "if randint(1, 2) == 1:\n    plate = some(3, 'A', 'Z') + some(3, '0', '9')\n"
+        "else:\n    plate = some(4, '0', '9') + some(3, 'A', 'Z')\nprint(plate)"
+    )
+    spec, _ = draft(tmp_path, source, [""])
+    assert not graded(spec, OTHER_LUCK + source).lost()
+    assert graded(spec, source.replace("some(4", "some(3")).lost() == {"plate"}
+    fault = graded(spec, source.replace("== 1", "> 0")).rules[-1].faults[0]
+    assert "the results in lines such as" in fault.message

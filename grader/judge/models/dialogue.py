@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 
 class Dialogue:
+    drawn_files = ()
+
     def __init__(self, spec: Spec) -> None:
         self.flow = Flow(spec.dialogue, default_rule=spec.default_rule, ending=spec.ending)
         self.uses = describe_steps(self.flow)

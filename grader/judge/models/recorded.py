@@ -51,7 +51,7 @@ class Recorded(Struct, eq=False):
 
 class Examples:
     secrets = frozenset[str]()
-    layouts = ()
+    layouts = drawn_files = ()
 
     def __init__(self, spec: Spec) -> None:
         self._spec = spec

@@ -80,7 +80,9 @@ class Solution:
         # In one turn, if that has a bound: no line is a row, or shows a list or a text.
         values = [value for line in self.known.lines for value in line.values]
         is_bounded = not self.known.lines.rows and all(is_number(x.raw) for x in values)
-        self.most_values = len(values) * is_bounded
+        shows_draws = any(x.hole.is_drawn for x in values) or any(x.by_chance for x in self.steps)
+        self.drawn_files = self.known.files if survey.is_searched and not shows_draws else []
+        self.most_values = len(values) * (is_bounded and not self.drawn_files)
         outline = self.known.outline
         self.uses = {name: outline.uses[name] for name in outline.variables}
         # The last history that was played with early rounding, and its lines.
@@ -137,7 +139,8 @@ class Solution:
                 end = next(
                     n for n in range(number, len(lines)) if lines[n].is_prompt or not lines[n + 1 :]
                 )
-                turn = (x.text if is_worded else _values_of(x) for x in lines[number : end + 1])
+                own = [*lines[number : end + 1], *self._files_after(lines[end], game)]
+                turn = (x.text if is_worded else _values_of(x) for x in own)
                 # A search that does with half its effort has some to spare for an unlucky game.
                 band = BAND // 2 if self.survey.is_searched else BAND
                 point = point.facing("\n".join(turn), band, set(), not line_by_line)
@@ -148,6 +151,9 @@ class Solution:
             point = due.readings(line.text)[0].after(
                 next(replies, None) if line.is_prompt else None
             )
+
+    def _files_after(self, line: OutputLine, game: Watched) -> list[OutputLine]:
+        return [] if line.stack else game.trace.lines_of(self.drawn_files)
 
     def own_games(self) -> Iterator[NextLine]:
         """Without end: how each of the solution's own games is read, as far as its last line."""

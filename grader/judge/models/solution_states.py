@@ -30,7 +30,7 @@ from grader.solution.game_history import History
 from grader.solution.misfit import without_noise
 from grader.solution.outcomes import Outcomes
 from grader.solution.survey import Script
-from grader.solution.trace import OutputLine
+from grader.solution.trace import OutputLine, line_of_file
 from grader.solution.undecided import Draw
 from grader.solution.watched import Watched
 from grader.text import interleaved
@@ -52,9 +52,11 @@ class Sitting(NamedTuple):
     def outcomes(self, text: str, line: int, band: int, wrong: Set[Step]) -> Outcomes | Fitting:
         """What works out the draws of a turn, which starts with that line."""
         if self.model.survey.is_searched:
-            kinds = {x.kind for x in self.model.known.lines if self.model.known.of_line(x) in wrong}
+            known, files = self.model.known, self.model.drawn_files
+            kinds = {x.kind for x in known.lines if known.of_line(x) in wrong}
+            kinds.update(line_of_file(x, "").kind for x in files if known.of_file(x) in wrong)
             text = without_noise(text, most) if (most := self.model.most_values) else text
-            turn = Target(text, line, self.script.luck, frozenset(kinds))
+            turn = Target(text, line, self.script.luck, frozenset(kinds), files)
             return Fitting(turn, band * EFFORT_OF_A_SEARCH, self.found)
         outcomes = Outcomes(self.model.survey.showing, text, self.blurred, band * EFFORT)
         outcomes.last_line = line + text.count("\n")
