@@ -6,7 +6,7 @@ What the planned runs make doubtful is settled by further ones alone, each in a 
 import math
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 
 from grader.checks.dialogue.play import RunPlayer
 from grader.checks.findings import Finding
@@ -80,6 +80,7 @@ class _DrawReader:
 
     def __init__(self, model: Solution, games: Sequence[Played]) -> None:
         self._model = model
+        self._told = {step for step in model.steps if step.by_chance and step.is_outcome}
         starts = Counter(self._start(game.trace.lines) for game in model.survey.games)
         # Estimated from a few games, so only half of it is counted on.
         self._other_start = (1 - max(starts.values()) / starts.total()) / 2
@@ -87,8 +88,7 @@ class _DrawReader:
         # Where two outcomes are both told in words of the program's own, either may be which.
         every = (seen for game in games for seen in game.observations)
         known = {seen.step for seen in every if seen.kind in (Kind.EXACT, Kind.COSMETIC)}
-        told = {step for step in model.steps if step.by_chance and step.is_outcome}
-        unknown = {step for step in told - known if not step.has_values}
+        unknown = {step for step in self._told - known if not step.has_values}
         self._nameless = {step for step in unknown if step.rivals & unknown}
         # The outcomes left open for the latest first draw from each number of options.
         self._last_firsts: dict[int, Sequence[Domain]] = {}
@@ -107,7 +107,9 @@ class _DrawReader:
         seen = [each for turn in game.turns[:end] for each in turn]
         for last in _dues(seen)[-1:]:
             blurred, lines = set(last.point.game.blurred), last.point.line + 1
+            own_words = ""
             if any(each.kind is Kind.REWORDED and each.step in self._nameless for each in seen):
+                own_words = "".join(exchange.printed for exchange in game.exchanges)
                 hidden = self._never_shown(seen)
                 blurred |= {x.number for x in last.histories[0].trace.draws if x.place in hidden}
             if game.faults:
@@ -118,7 +120,7 @@ class _DrawReader:
                 if self._is_about_a_draw(game.faults[0]):
                     blurred.update(sorted(last.histories[0].picks)[-1:])
                 lines = sum(due.point.line + 1 for due in right)
-            yield from self._chances(last.histories, lines, blurred)
+            yield from self._chances(last.histories, lines, blurred, own_words)
 
     def _is_about_a_draw(self, fault: Observation) -> bool:
         """A loop that tests a draw and ends may have gone by one which it did not show."""
@@ -152,7 +154,7 @@ class _DrawReader:
         return tally.came[event] > tally.expected[event] * _FAIR_SHARE
 
     def _chances(
-        self, histories: Sequence[History], lines: int, blurred: set[int]
+        self, histories: Sequence[History], lines: int, blurred: set[int], own_words: str = ""
     ) -> Iterator[Opportunity]:
         trace = histories[0].trace
         # A draw that no line so far has needed says nothing.
@@ -191,13 +193,17 @@ class _DrawReader:
                 yield Opportunity(happening, 1 - 1 / len(draw.options), bool(may_differ))
             self._last_firsts[len(draw.options)] = own
         if draws and (start := self._start(trace.lines[:lines])):
+            start += own_words
             event = Happening(draws[0].place, SAME_START)
             yield Opportunity(event, self._other_start, start != self._last_start)
             self._last_start = start
 
     def _start(self, lines: Sequence[OutputLine]) -> str:
+        """The first line that shows a draw, or else the first that a draw has chosen."""
         known = self._model.known
-        return next((x.text for x in lines if known.of_line(x).reads & known.outline.drawn), "")
+        drawn = (x for x in lines if known.of_line(x).reads & known.outline.drawn)
+        varied = (x.text for x in drawn if any(y.text != x.text for y in known.lines.like(x)))
+        return next(chain(varied, (x.text for x in lines if known.of_line(x) in self._told)), "")
 
 
 def _dues(observations: Sequence[Observation]) -> list[NextLine]:

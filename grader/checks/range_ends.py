@@ -2,8 +2,8 @@
 
 To wait for one number in a hundred would take thousands of runs. But Python draws from ranges of
 about one size with the same bits, so a program whose range is short has the solution's luck: the
-same number, or one more if it starts higher. Once it has shown that, the seed that gives the
-solution its highest number tells whether the program has as many.
+same number, or one more if it starts higher. Once it has shown that, two seeds that give the
+solution its highest number tell whether the program has as many.
 """
 
 from collections.abc import Iterator, Sequence
@@ -40,14 +40,18 @@ def missing_end(games: Sequence[Played]) -> Happening | None:
     draw = firsts[0].history.trace.draws[0]
     firsts = [own for own in firsts if own.history.trace.draws[0].options == draw.options]
     top = len(draw.options) - 1
-    at_top = next((own for own in firsts if own.due == top), None)
+    at_top = [own for own in firsts if own.due == top]
     for shift, end in (0, top), (1, 0):
-        # Above its own range, a program draws again.
         reach = max((own.due for own in firsts if own.seen == own.due + shift), default=-1)
         below = [own.seen == own.due + shift for own in firsts if own.due <= reach]
-        is_alike = len(below) >= _RUNS_ALIKE and all(below)
-        is_unseen = all(own.seen != end for own in firsts)
-        if is_alike and is_unseen and at_top and not at_top.is_as_the_solutions:
+        if len(below) < _RUNS_ALIKE or not all(below) or any(own.seen == end for own in firsts):
+            continue
+        # Above its own range, a program draws again, and what it then gets is known too.
+        is_short = any(
+            all(own.seen == first_draw(count, own.luck) + shift for own in at_top)
+            for count in range(reach + 1, top + 1)
+        )
+        if at_top[1:] and is_short and not at_top[0].is_as_the_solutions:
             return Happening(draw.place, lacking_end(is_top=end > 0, is_numbers=True))
     return None
 

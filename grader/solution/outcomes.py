@@ -253,10 +253,10 @@ class Outcomes:
             return
         need = self._showing.need_of(history)
         options: list[tuple[Sighting, int]] = []
-        is_whole = (
-            not self._showing.is_shown(history) or width * len(need.draw.domain) <= sweep.most
-        )
-        if is_whole:
+        # With no place to go by, any other number may be taken for it, so a few are all tried.
+        is_few = self._showing.is_homeless(history) and self.has_time
+        most = max(sweep.most, budgets.NEAR_OUTCOMES * is_few)
+        if not self._showing.is_shown(history) or width * len(need.draw.domain) <= most:
             options = [(Sighting(part, at), 0) for part in islice(need.parts(), budgets.OUTCOMES)]
         else:
             self.has_guessed = True

@@ -116,6 +116,11 @@ class Showing:
         """Whether other lines may come before the one that shows the draw."""
         return history.occasion[0][:3] in self._later
 
+    def is_homeless(self, history: History) -> bool:
+        """Whether the draw shows now in one place and now in another."""
+        stack, count = history.occasion
+        return self._homes.get((stack[:3], count)) == set()
+
     def is_in_a_row(self, history: History) -> bool:
         """Whether several draws are needed here, one straight after the other."""
         return (history.occasion[0][:3], DIGITS_IN_A_ROW - 1) in self._previous

@@ -122,10 +122,10 @@ class Survey:
         random, aim = Random(seed), number - number // 3 - 1
         if self.is_random and number % 3 and aim < len(self._goals):
             return Script.of(self._goals[aim][0])
-        if number in (3, 6, 9) and (draws := self.samples[0].trace.draws):
+        if number in (3, 6, 9, 12) and (draws := self.samples[0].trace.draws):
             # A range that is out by one would otherwise show only by luck.
             count = len(draws[0].options)
-            seed = luck_for({3: 0, 6: count, 9: count - 1}[number], count, random)
+            seed = luck_for({3: 0, 6: count}.get(number, count - 1), count, random)
         if self.has_openings:
             return Script(Inputs(), luck=seed)
         if not self.is_random and number % 3 and aim < 2 * len(self._goals):

@@ -96,3 +96,26 @@ def test_an_invisible_character_in_a_board_is_wording_and_is_named(tmp_path):
     report = render_result(result, colour=False)
     assert "cannot be seen" in report
     assert "<U+FE0F>" in report
+
+
+def test_a_verdict_with_a_letter_more_is_not_taken_for_a_value(tmp_path):
+    source = (
+        "n = int(input('Number: '))\nprint('Pay', n * 2)\n"
+        "if n % 2:\n    print('Pay Odd')\nelse:\n    print('Pay Even')"
+    )
+    spec, _ = draft(tmp_path, source, ["7", "12"])
+    assert graded(spec, source.replace("Odd", "Odds")).lost() == {"wording"}
+
+
+def test_words_that_two_outcomes_share_belong_to_the_one_that_they_are_like(tmp_path):
+    source = (
+        "if int(input('Code: ')) > 5:\n    print('The safe opens.')\n"
+        "elif input('Key: ').lower() == 'gold':\n    print('You win the prize.')\n"
+        "else:\n    print('Wrong key. Game over.')"
+    )
+    spec, _ = draft(tmp_path, source, ["1\nGold", "2\nGOLD", "0\ngOLD", "4\nGold", "3\ntin", "9"])
+    own = source.replace(".lower() == 'gold'", " == 'gOLD'").replace(
+        "Wrong key. Game", "Sorry, game"
+    )
+    faults = [fault for rule in graded(spec, own).rules[1:] for fault in rule.faults]
+    assert {fault.expected for fault in faults} == {"You win the prize."}

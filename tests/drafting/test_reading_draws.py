@@ -190,3 +190,46 @@ def test_an_end_that_the_solution_itself_draws_again_is_not_missed(tmp_path):
     source = "import random\nwhile (n := random.randint(1, 50)) == 50:\n    pass\nprint('Got', n)"
     spec, _ = draft(tmp_path, source, [""])
     assert not graded(spec, "import random\nprint('Got', random.randint(1, 49))").lost()
+
+
+def test_a_top_that_is_read_as_another_outcome_is_not_missed(tmp_path):
+    source = (
+        "import random\nslot = random.randrange(38)\n"
+        "if slot == 37:\n    print('The ball is on 00')\nelse:\n    print('The ball is on', slot)"
+    )
+    spec, _ = draft(tmp_path, source, [""])
+    assert "chance" not in graded(spec, source.replace("The ball is on", "Slot:")).lost()
+
+
+def test_own_words_for_every_outcome_are_wording_and_must_still_vary(tmp_path):
+    source = (
+        "import random\nn = random.randint(1, 3)\nif n == 1:\n    print('Rain is coming.')\n"
+        "elif n == 2:\n    print('The sun will shine.')\nelse:\n    print('Expect snow.')"
+    )
+    spec, _ = draft(tmp_path, source, [""])
+    own = "import random\nprint(random.choice(['Wet', 'Fine day', 'Bitter cold']))"
+    assert graded(spec, own).lost() == {"wording"}
+    assert "chance" in graded(spec, "print('Fine day')").lost()
+
+
+def test_a_fixed_seed_is_caught_below_a_line_that_never_varies(tmp_path):
+    source = (
+        "import random\ndef roll():\n    die = random.randint(1, 6)\n"
+        "    print('Total:', die + random.randint(1, 6))\n"
+        "die = 10\nprint('The die starts as', die)\nroll()\nroll()"
+    )
+    spec, _ = draft(tmp_path, source, [""])
+    assert graded(spec, source.replace("die = 10", "random.seed(1); die = 10")).lost() == {"chance"}
+
+
+def test_two_cards_that_are_compared_before_they_show_are_read_in_their_places(tmp_path):
+    source = (
+        "import random\ncards = [0, 0, 1, 1, 2, 2]\nrandom.shuffle(cards)\n"
+        "for first, second in (1, 0), (2, 5), (3, 4):\n"
+        "    if cards[first] == cards[second]:\n        print('A pair of', cards[first])\n"
+        "    else:\n        print('Card', first, 'is', cards[first])\n"
+        "        print('Card', second, 'is', cards[second])\n    input('Ready? ')"
+    )
+    spec, _ = draft(tmp_path, source, ["\n\n\n"])
+    own = OTHER_LUCK + source.replace("Ready? ", "Go on? ")
+    assert all(graded(spec, own, seed).lost() == {"wording"} for seed in range(3))

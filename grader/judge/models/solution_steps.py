@@ -209,13 +209,14 @@ class Steps:
     def _link(self) -> None:
         steps = {line.kind: self.of_line(line) for line in self.lines}
         prompts = [step for step in steps.values() if step.role is Role.ASK]
+        openers = {line.kind for game in self.lines.games for line in game[:1]}
         for kind, step in steps.items():
             below = [steps[other] for other in self.lines.successors[kind] if other in steps]
             for prompt in (
                 other for other in below if other.words == (("",),) and other in prompts
             ):
                 prompt.asked_by |= {step}
-            beside = (own for own in self.lines.successors.values() if kind in own)
+            beside = (own for own in (openers, *self.lines.successors.values()) if kind in own)
             others = {steps[other] for own in beside for other in own if other in steps}
             step.rivals = frozenset(
                 other

@@ -243,7 +243,8 @@ def _varying_stand_ins(
 def _announces(step: Step, frame: Frame, outlines: Counter[Outline], is_rare: bool) -> bool:
     """Whether the frame comes with this step clearly more often than with any rival.
 
-    Where two steps are given the same words as often, they are the commoner step's.
+    Where two steps are given the same words as often, they are that one's whose own words they keep
+    more of, or else the commoner's.
     """
     if any(letters(*frame.words) == letters(*shaped(words)) != "" for words in step.words):
         return True
@@ -275,14 +276,17 @@ def _announces(step: Step, frame: Frame, outlines: Counter[Outline], is_rare: bo
     rate = (taken[step] + extra[step]) / turns[step]
     if step.asks and rate == 1:
         return True  # Two prompts may share their words, if they always do.
+    said = min((x for _, lines, *_ in outlines for x in lines if fits(frame.words, x)), default="")
+
+    def claim(own: Step) -> tuple[float, int, int]:
+        return share_kept(own.fixed_text, said), taken[own], -own.number
+
     for rival in turns.keys() - {step}:
         share = taken[rival] / turns[rival]
         is_rivals = (
             rival
             and share >= TELLING * rate
-            and (
-                TELLING * share > rate or (taken[rival], step.number) > (taken[step], rival.number)
-            )
+            and (TELLING * share > rate or claim(rival) > claim(step))
         )
         # Numbers that no value accounts for are another line's.
         is_rivals = is_rivals or (

@@ -102,7 +102,8 @@ class Wording:
         has its value may be most of a longer one.
         """
         others = {step.fixed_text for step, _ in self._handout if step not in owners}
-        return max((share_kept(words, line) * len(letters(words)) for words in others), default=0)
+        shares = {x: max(share_kept(x, line), essence(x) in essence(line)) for x in others}
+        return max((share * len(letters(words)) for words, share in shares.items()), default=0)
 
     def is_anothers(self, step: Step, text: str, *, by_handout: bool = False) -> bool:
         owners = self.owners(text, by_handout=by_handout)
