@@ -82,8 +82,9 @@ class _DrawReader:
         self._model = model
         self._told = {step for step in model.steps if step.by_chance and step.is_outcome}
         starts = Counter(self._start(game.trace.lines) for game in model.survey.games)
+        del starts[""]  # A game that shows no draw is not compared.
         # Estimated from a few games, so only half of it is counted on.
-        self._other_start = (1 - max(starts.values()) / starts.total()) / 2
+        self._other_start = (1 - max(starts.values()) / starts.total()) / 2 if starts else 0
         self._last_start = ""
         # Where two outcomes are both told in words of the program's own, either may be which.
         every = (seen for game in games for seen in game.observations)

@@ -16,8 +16,8 @@ MANY_OUTCOMES, OPENINGS = 150, 2
 SHARED_HISTORIES = 3000
 # A number that a program draws is followed up to so many times as far as its range should go.
 FAR_OUT = 10
-# A fraction is drawn from so many, evenly spaced.
-FRACTIONS = 10**9
+# A fraction is drawn from so many, evenly spaced. Any float is then within `NOISE` of one.
+FRACTIONS = 10**14
 # Executions to explain one turn. Past that, only the outcomes found so far are followed.
 WORK_FOR_A_TURN = 3 * OUTCOMES
 # If a turn of the solution's own takes so many, its draws had better be searched for.

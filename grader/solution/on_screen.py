@@ -9,7 +9,9 @@ from typing import Any, NamedTuple
 from grader.solution.budgets import FAR_OUT, OUTCOMES
 from grader.solution.undecided import Need, Split
 
-NUMBER_SHOWN = re.compile(r"(?:(?<![\w-])-)?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d{1,18})(?:\.\d{1,18})?")
+NUMBER_SHOWN = re.compile(
+    r"(?:(?<![\w-])-)?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d{1,18})(?:\.\d{1,20}(?:e-\d\d\b)?)?"
+)
 # Fewer digits side by side are more likely one number.
 DIGITS_IN_A_ROW = 3
 

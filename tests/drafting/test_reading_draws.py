@@ -233,3 +233,20 @@ def test_two_cards_that_are_compared_before_they_show_are_read_in_their_places(t
     spec, _ = draft(tmp_path, source, ["\n\n\n"])
     own = OTHER_LUCK + source.replace("Ready? ", "Go on? ")
     assert all(graded(spec, own, seed).lost() == {"wording"} for seed in range(3))
+
+
+@pytest.mark.parametrize("draw", ["uniform(2.5, 5.5)", "uniform(-50, 950)", "random() / 5000"])
+def test_a_fraction_that_is_shown_in_full_is_read(tmp_path, draw):
+    source = f"import random\nfor _ in range(4):\n    print(random.{draw})"
+    spec, _ = draft(tmp_path, source, [""])
+    assert not graded(spec, OTHER_LUCK + source).lost()
+
+
+def test_a_count_that_may_stop_before_it_starts_is_no_fixed_seed(tmp_path):
+    source = (
+        "import random\ndef done():\n    return random.random() < 0.3\n"
+        "def count():\n    for n in range(1, 11):\n        if done():\n            return\n"
+        "        print(n)\nprint('Counting')\ncount()\nprint('Finished')"
+    )
+    spec, _ = draft(tmp_path, source, [""])
+    assert not graded(spec, OTHER_LUCK + source).lost()
