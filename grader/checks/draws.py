@@ -245,7 +245,7 @@ def _of_one(
         for quarter in range(4):
             lack = "a whole quarter of the possible outcomes never came up"
             yield chance(lack, range(count * quarter // 4, count * (quarter + 1) // 4), quarter)
-        for low, high in pairwise(sorted({0, *cuts, count})) if len(cuts) < _FEW // 2 else ():
+        for low, high in pairwise(sorted({0, *cuts, count})) if len(cuts) <= _FEW + 1 else ():
             lack = f"an outcome whose chance is {(high - low) / count:.0%} never came up"
             yield chance(lack, range(low, high), ODDS, low)
     for index in 0, count - 1:

@@ -4,14 +4,15 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Set
+from math import copysign
 from typing import Any, NamedTuple
 
 from grader.solution.budgets import FAR_OUT, OUTCOMES
 from grader.solution.undecided import Need, Split
 
-NUMBER_SHOWN = re.compile(
-    r"(?:(?<![\w-])-)?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d{1,18})(?:\.\d{1,20}(?:e-\d\d\b)?)?"
-)
+_SIGN, _DECIMALS = r"(?:(?<![\w-])-)?", r"(?:\.\d{1,20})?(?:e-\d\d\b)?"
+NUMBER_SHOWN = re.compile(_SIGN + r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d{1,18})" + _DECIMALS)
+_UNGROUPED = re.compile(_SIGN + r"\d{1,18}" + _DECIMALS)
 # Fewer digits side by side are more likely one number.
 DIGITS_IN_A_ROW = 3
 
@@ -65,7 +66,9 @@ def sightings(
         return
     given: set[int] = set()
     is_digit = run_together and is_range and options[0] >= 0 and options[-1] <= 9
-    numbers = re.finditer(r"\d" if is_digit else NUMBER_SHOWN, text)
+    # In `12,345`, there are two draws if none can reach a thousand.
+    is_small = is_range and max(abs(options[0]), abs(options[-1])) < 1000
+    numbers = re.finditer(r"\d" if is_digit else _UNGROUPED if is_small else NUMBER_SHOWN, text)
     for number in sorted(numbers, key=lambda found: found.start() < at):
         value = float(number[0].replace(",", ""))
         if isinstance(options, range) and is_range:
@@ -105,7 +108,13 @@ def _part_showing(need: Need, value: float) -> Split | None:
     if not min(first, last) <= value <= max(first, last):
         return None
     sign = 1 if first <= last else -1
-    return need.part_at(bisect_left(domain, sign * value, key=lambda at: sign * number_at(at)))
+
+    def rank(number: float) -> tuple[float, float]:
+        """`-0.0` is shown for what is just below zero."""
+        return sign * number, sign * copysign(1, number)
+
+    at = bisect_left(domain, rank(value), key=lambda at: rank(number_at(at)))
+    return need.part_at(min(at, len(domain) - 1))
 
 
 def phrase_in(phrase: str, text: str, at: int = 0) -> re.Match[str] | None:
@@ -124,7 +133,9 @@ def places_of(answer: Any, text: str, at: int) -> list[tuple[bool, bool, int]]:
         edge = r"\d" if leaf[0].isdecimal() else r"[^\W\d]"
         # An amount of 7.5 may be shown as 7.50.
         zeros = "0*" if "." in leaf and NUMBER_SHOWN.fullmatch(leaf) else ""
-        whole = re.compile(rf"(?<!{edge}){re.escape(leaf)}{zeros}(?!{edge})")
+        # And a code of 42 as 0042.
+        padding = r"(?:(?<!\d\.)0+)?" * leaf.isdecimal()
+        whole = re.compile(rf"(?<!{edge}){padding}{re.escape(leaf)}{zeros}(?!{edge})")
         found = whole.search(lower, at) or whole.search(lower)
         if not found and " " in leaf:
             found = phrase_in(leaf, lower, at) or phrase_in(leaf, lower)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from grader.judge.models.solution import model_of
 from grader.judge.plan import Plan
 from tests.drafting.drafted import GAMES, draft, lost, source_of
 from tests.judge.in_process import graded
@@ -235,7 +236,7 @@ def test_two_cards_that_are_compared_before_they_show_are_read_in_their_places(t
     assert all(graded(spec, own, seed).lost() == {"wording"} for seed in range(3))
 
 
-@pytest.mark.parametrize("draw", ["uniform(2.5, 5.5)", "uniform(-50, 950)", "random() / 5000"])
+@pytest.mark.parametrize("draw", ["random()", "uniform(-50, 950)", "random() / 5000"])
 def test_a_fraction_that_is_shown_in_full_is_read(tmp_path, draw):
     source = f"import random\nfor _ in range(4):\n    print(random.{draw})"
     spec, _ = draft(tmp_path, source, [""])
@@ -250,3 +251,25 @@ def test_a_count_that_may_stop_before_it_starts_is_no_fixed_seed(tmp_path):
     )
     spec, _ = draft(tmp_path, source, [""])
     assert not graded(spec, OTHER_LUCK + source).lost()
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "f'{random.uniform(-1, 1):.1f} degrees'",
+        "f'PIN: {random.randint(0, 9999):04d}'",
+        "','.join(str(random.randint(1, 500)) for _ in range(4))",
+    ],
+)
+def test_a_draw_is_read_with_a_sign_padding_or_bare_commas(tmp_path, line):
+    spec, _ = draft(tmp_path, source := f"import random\nprint({line})", [""])
+    assert spec.draws == "read"
+    assert not model_of(spec).survey.showing.hidden_places
+    assert not graded(spec, OTHER_LUCK + source).lost()
+
+
+def test_a_die_that_is_made_from_a_fraction_must_have_every_face(tmp_path):
+    source = "import random\nprint('Die:', int(random.random() * 6) + 1)"
+    spec, _ = draft(tmp_path, source, [""])
+    assert graded(spec, source.replace("* 6", "* 5")).lost() == {"chance"}
+    assert not graded(spec, "import random\nprint('Die:', random.randint(1, 6))").lost()
