@@ -178,6 +178,20 @@ class Outline:
         return {word: own for own in texts for word in own if word.isalpha()}
 
     @cached_property
+    def ranked(self) -> list[Names]:
+        """The groups of variables that it sorts, or of which it takes the largest or smallest."""
+        pairs = (pair for node in self.nodes for pair in stores(node))
+        stored = {name: value for name, value in pairs if isinstance(value, ast.List | ast.Tuple)}
+        groups = []
+        for call in (node for node in self.nodes if isinstance(node, ast.Call)):
+            if name_of(call) in ("max", "min", "sorted", "sort"):
+                given = call.args or [getattr(call.func, "value", call)]
+                whole = stored.get(getattr(given[0], "id", ""), given[0])
+                items = given if given[1:] else getattr(whole, "elts", [])
+                groups.append(frozenset(x.id for x in items if isinstance(x, ast.Name)))
+        return groups
+
+    @cached_property
     def keywords(self) -> Names:
         """The words that some text is held against, in small letters."""
         calls = (x for x in self.nodes if isinstance(x, ast.Call) and name_of(x) == "startswith")

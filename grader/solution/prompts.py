@@ -237,6 +237,13 @@ class Prompts:
         """A prompt that no sample came to gets a number, or a word if that is not parsed."""
         return self._ordinary(prompt) or (["apple"] if prompt.parsed < 0 else ["4", "12"])
 
+    def of_rivals(self, prompt: Question) -> list[str]:
+        """Numbers that are ranked together share their samples, so as to come in every order."""
+        ranked = (names for names in self._program.outline.ranked if names & prompt.into)
+        names = frozenset[str]().union(*ranked)
+        rivals = (x for x in self.known.values() if x is not prompt and x.into & names)
+        return [text for rival in rivals if rival.is_number for text in rival.ordinary]
+
     def _ordinary(self, prompt: Question) -> list[str]:
         """If its own samples are all refused, right replies are found where it is asked again."""
         twins = () if prompt.ordinary else self._twins(prompt)

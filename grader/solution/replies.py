@@ -195,7 +195,8 @@ class Replies:
             options = self._operands(game, prompt, move.link, random)
             # Typing what has been typed before is a move of its own.
             options = [text for text in options if text not in game.replies] or options
-            if random.random() < _NEAR_MISS and len(set(map(len, prompt.samples))) > 1:
+            is_free = len(set(map(len, prompt.samples))) > 1 and not self._is_choice(prompt)
+            if random.random() < _NEAR_MISS and is_free:
                 # Where replies are of any length, a part of the right one is a wrong one.
                 options = [text[:-1].strip() if text[2:].isalpha() else text for text in options]
             options = [text for text in options if prompt.takes(text, game)]
@@ -204,7 +205,7 @@ class Replies:
     def _like(self, prompt: Question, inputs: Inputs, random: Random) -> str:
         samples = self.prompts.samples_for(prompt)
         if prompt.is_number and all(NUMBER.fullmatch(text.strip()) for text in samples):
-            models = filter(None, (*samples, prompt.below_bound))
+            models = filter(None, (*samples, *self.prompts.of_rivals(prompt), prompt.below_bound))
             return number_like([text.strip() for text in models], random)
         sample = random.choice(samples)
         if sample in inputs.files or random.random() < 0.2:
@@ -213,10 +214,15 @@ class Replies:
             return command_like(sample, commands, random)
         if prompt.into & self.program.outline.validated and " " not in "".join(samples):
             return mistyped(samples, random)
-        text = text_like(samples, random, prompt.alphabet)
         # A word from one of the solution's lists, such as a month, stands for any other there.
         lists = self.program.outline.word_lists
+        text = sample if self._is_choice(prompt) else text_like(samples, random, prompt.alphabet)
         return re.sub(r"\w+", lambda word: random.choice(lists.get(word[0], [word[0]])), text)
+
+    def _is_choice(self, prompt: Question) -> bool:
+        """Whether its samples are several words from the solution's lists, and nothing else."""
+        words = set(prompt.samples)
+        return len(words) > 1 and words <= self.program.outline.word_lists.keys()
 
     def _near(self, game: Watched, prompt: Question, move: ReplyKind, random: Random) -> str | None:
         assert move.link

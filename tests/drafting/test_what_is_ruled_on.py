@@ -255,3 +255,26 @@ def test_a_first_item_that_ties_with_itself_leaves_no_doubt(tmp_path, also):
     spec, unreached = draft(tmp_path, BEST.format(also=also), ["40\n70\n20\n90"])
     assert not unreached
     assert len({tuple(game.replies) for game in Plan(spec, 1).model.survey.games}) > 20
+
+
+def test_samples_that_all_come_from_a_list_let_in_no_other_word(tmp_path):
+    start = "import random\nmoves = ['rock', 'paper', 'scissors']\nyours = input('Move: ')\n"
+    start += "mine = random.choice(moves)\nprint('I chose', mine)\n"
+    wins = "[('rock', 'scissors'), ('paper', 'rock'), ('scissors', 'paper')]"
+    verdict = f"print('Tie' if yours == mine else 'Won' if (yours, mine) in {wins} else 'Lost')"
+    spec, _ = draft(tmp_path, start + verdict, ["rock", "paper"])
+    by_place = "print(['Tie', 'Won', 'Lost'][moves.index(yours) - moves.index(mine)])"
+    assert not graded(spec, start + by_place).lost()
+    assert graded(spec, start + verdict.replace("'paper')]", "'rock')]")).lost()
+
+
+@pytest.mark.parametrize(
+    "largest", ["top = max(a, b, c)", "all_three = [a, b, c]\nall_three.sort()\ntop = all_three[2]"]
+)
+def test_numbers_that_are_ranked_come_in_every_order(tmp_path, largest):
+    asks = "a = int(input('A: '))\nb = int(input('B: '))\nc = int(input('C: '))\n"
+    spec, _ = draft(
+        tmp_path, f"{asks}{largest}\nprint('Largest:', top)", ["10\n50\n3", "90\n20\n4"]
+    )
+    hasty = "print('Largest:', a if a > b else b if b > c else c)"
+    assert graded(spec, asks + hasty).lost() == {"largest"}
