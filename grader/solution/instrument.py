@@ -192,7 +192,23 @@ class _Rewriter(ast.NodeTransformer):
         has_argument = node.args and not (node.keywords or isinstance(node.args[0], ast.Starred))
         if self._is_watched and name in PARSERS and has_argument:
             node.args[0] = self._report("parsed", node.func, node.args[0])
+        if self._is_watched and has_argument and isinstance(node.func, ast.Name):
+            self._watch_bound(node)
         return node
+
+    def _watch_bound(self, call: ast.Call) -> None:
+        """`min(hours, 40)` and `abs(gap)` have a bound as much as an `if` has."""
+        original, name = self._original(call), name_of(call)
+        is_plain = name not in self._own and not isinstance(call.args[-1], ast.Starred)
+        if not (is_plain and (name, len(call.args)) in (("min", 2), ("max", 2), ("abs", 1))):
+            return
+        left, right = [*original.args, ast.Constant(0)][:2]
+        self._outline.parents[test := ast.Compare(left, [ast.Lt()], [right])] = original
+        self._sites[number := self._numbers[call]] = Site(test)
+        sides = [*call.args, ast.Constant(0)][:2]
+        pair = [_call("operand", number, call, ast.Constant(n), x) for n, x in enumerate(sides)]
+        first = ast.Subscript(ast.Tuple([*pair], ast.Load()), ast.Constant(0), ast.Load())
+        call.args = [*pair] if call.args[1:] else [first]
 
     def _text(self, report: str, node: ast.expr) -> ast.Call:
         parts = list(self._parts(node, is_joined=False))

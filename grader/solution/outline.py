@@ -180,16 +180,31 @@ class Outline:
     @cached_property
     def ranked(self) -> list[Names]:
         """The groups of variables that it sorts, or of which it takes the largest or smallest."""
-        pairs = (pair for node in self.nodes for pair in stores(node))
-        stored = {name: value for name, value in pairs if isinstance(value, ast.List | ast.Tuple)}
         groups = []
         for call in (node for node in self.nodes if isinstance(node, ast.Call)):
             if name_of(call) in ("max", "min", "sorted", "sort"):
                 given = call.args or [getattr(call.func, "value", call)]
-                whole = stored.get(getattr(given[0], "id", ""), given[0])
-                items = given if given[1:] else getattr(whole, "elts", [])
+                items = given if given[1:] else getattr(self._written_out(given[0]), "elts", [])
                 groups.append(frozenset(x.id for x in items if isinstance(x, ast.Name)))
         return groups
+
+    @cached_property
+    def indexed(self) -> dict[str, int]:
+        """For each variable that picks from a list which is written out, the list's length."""
+        picks = (node for node in self.nodes if isinstance(node, ast.Subscript))
+        return {
+            name: len(table.elts)
+            for node in picks
+            if isinstance(table := self._written_out(node.value), ast.List | ast.Tuple)
+            if not any(isinstance(part, ast.Mod | ast.FloorDiv) for part in ast.walk(node.slice))
+            for name in names_in(node.slice)
+        }
+
+    def _written_out(self, value: ast.AST) -> ast.AST:
+        """The list that a variable is given, or else the value itself."""
+        pairs = (pair for node in self.nodes for pair in stores(node))
+        own = (x for name, x in pairs if name == getattr(value, "id", None))
+        return next((x for x in own if isinstance(x, ast.List | ast.Tuple)), value)
 
     @cached_property
     def keywords(self) -> Names:

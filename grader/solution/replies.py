@@ -205,7 +205,10 @@ class Replies:
     def _like(self, prompt: Question, inputs: Inputs, random: Random) -> str:
         samples = self.prompts.samples_for(prompt)
         if prompt.is_number and all(NUMBER.fullmatch(text.strip()) for text in samples):
-            models = filter(None, (*samples, *self.prompts.of_rivals(prompt), prompt.below_bound))
+            lengths = self.program.outline.indexed
+            ends = [str(lengths[name]) for name in sorted(prompt.into & lengths.keys())]
+            others = *self.prompts.of_rivals(prompt), *ends, prompt.below_bound
+            models = filter(None, (*samples, *others))
             return number_like([text.strip() for text in models], random)
         sample = random.choice(samples)
         if sample in inputs.files or random.random() < 0.2:

@@ -278,3 +278,21 @@ def test_numbers_that_are_ranked_come_in_every_order(tmp_path, largest):
     )
     hasty = "print('Largest:', a if a > b else b if b > c else c)"
     assert graded(spec, asks + hasty).lost() == {"largest"}
+
+
+@pytest.mark.parametrize(
+    ("right", "hasty"),
+    [
+        ("abs(a - b)", "a - b"),
+        ("min(a, 100) * b", "a * b"),
+        ("a + max(b - 40, 0)", "a"),
+        (
+            "a + [1, 2, 3, 5, 8, 13, 21, 34, 55][b - 1]",
+            "a + [1, 2, 3, 5, 8, 13, 21, 35, 55][b - 1]",
+        ),
+    ],
+)
+def test_a_bound_in_a_call_and_the_end_of_a_list_are_reached(tmp_path, right, hasty):
+    source = "a = int(input('A: '))\nb = int(input('B: '))\nprint('Result:', {})"
+    spec, _ = draft(tmp_path, source.format(right), ["90\n4", "70\n5"])
+    assert graded(spec, source.format(hasty)).lost() == {"result"}
