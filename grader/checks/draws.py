@@ -99,7 +99,7 @@ class _DrawReader:
             due.histories[0] for game in games for due in _dues(game.observations)[-1:]
         ):
             for draw in history.trace.draws:
-                if len(own := history.picks.get(draw.number, ())) > 1:
+                if len(own := history.picks.get(draw.number, ())) > 1 and not history.beyond:
                     self._cuts[draw.place] |= {own[0], own[-1] + 1}
 
     def of_run(self, game: Played) -> Iterator[Opportunity]:
