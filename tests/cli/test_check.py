@@ -66,6 +66,7 @@ def test_the_replay_command_shows_the_fault_until_it_is_mended(run_grader, fault
     assert run_grader(*command[1:]).returncode == 0
 
 
+@pytest.mark.slow
 def test_a_fault_behind_built_in_data_is_found_and_replayed(run_grader, root, tmp_path, brief):
     source = (root / "reference/hangman/rejected/built_in_words.py").read_text()
     (tmp_path / "hangman.py").write_text(source.replace("self.lives = 6", "self.lives = 5"))

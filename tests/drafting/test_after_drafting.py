@@ -50,6 +50,7 @@ def test_a_kit_knows_padded_columns_and_plurals(run_grader, tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_a_kit_checks_without_the_solution_and_says_what_it_cannot_follow(
     drafted, run_grader, tmp_path
 ):
@@ -84,6 +85,7 @@ def test_a_kit_charges_nothing_for_draws_that_are_searched_for(run_grader, tmp_p
     assert self_check(tmp_path / "kit/mine", other) == (set(), True)
 
 
+@pytest.mark.slow
 def test_feedback_offers_no_replay_that_a_kit_could_not_give(drafted, run_grader, tmp_path):
     drafted("penalties")
     (tmp_path / "class/ada").mkdir(parents=True)
@@ -129,6 +131,7 @@ def test_gradescope_gets_the_solution(drafted, run_grader, tmp_path):
     assert shipped.solution_files == {"mine.py": source_of("penalties").encode()}
 
 
+@pytest.mark.slow
 def test_refresh_follows_a_change_to_the_solution(drafted, run_grader, tmp_path):
     spec = drafted("bank")
     spec.path.write_text(spec.path.read_text().replace("# defines:", "defines:"))

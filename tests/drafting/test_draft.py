@@ -289,6 +289,7 @@ def test_a_drawn_phrase_with_other_punctuation_is_a_slip_of_wording(tmp_path):
     }
 
 
+@pytest.mark.slow
 def test_a_function_whose_arguments_come_in_another_order_is_tested_only_if_required(tmp_path):
     source = "def left(have, spent):\n    return have - spent\nprint(left(90, int(input())))"
     source = source.replace("print(", "if __name__ == '__main__':\n    print('Left:', ")
@@ -320,6 +321,7 @@ def test_a_function_that_is_not_required_may_round_or_take_another_kind_of_argum
     assert all(re.fullmatch(r"\d+:[0-5]\d", time) for time in typed)
 
 
+@pytest.mark.slow
 def test_a_random_solution_may_crash_if_the_samples_last_reply_comes_first(tmp_path):
     source = "import random\nprint('Winner:', random.choice(list(iter(input, ''))))"
     spec, _ = draft(tmp_path, source, ["Ada\nBen\nCleo\n\n"])
@@ -334,12 +336,14 @@ def test_a_program_that_asks_on_is_told_of_the_line_that_should_end_it(tmp_path)
     assert "Too low" in {fault.expected for rule in rules for fault in rule.faults}
 
 
+@pytest.mark.slow
 def test_a_number_that_is_worked_up_to_a_bound_comes_to_meet_it(tmp_path):
     source = "n = int(input())\nwhile n < 90:\n    n *= 3\n    print(n)"
     spec, _ = draft(tmp_path, source, ["2"])
     assert lost(spec, source.replace("<", "<=")) == {"flow"}
 
 
+@pytest.mark.slow
 def test_a_word_that_the_samples_repeat_is_a_choice_even_if_it_only_leads_to_else(tmp_path):
     source = (
         "left = 9\nwhile (what := input()) != 'stop':\n    if what == 'spend':\n        left -= 1\n"
@@ -451,6 +455,7 @@ def test_a_secret_among_a_million_may_be_given_away(tmp_path):
     assert lost(spec, source.replace("'It was'", "'The number:'")) == {"wording"}
 
 
+@pytest.mark.slow
 def test_characters_that_are_drawn_and_then_shuffled_are_read_off_their_word(tmp_path):
     source = (
         "import random\ncount = int(input('How many?\\n'))\n"
@@ -464,6 +469,7 @@ def test_characters_that_are_drawn_and_then_shuffled_are_read_off_their_word(tmp
     assert lost(spec, source.replace("range(count)", "range(2)")) == {"key"}
 
 
+@pytest.mark.slow
 def test_a_draw_that_is_made_again_until_it_is_new_may_be_a_sample(tmp_path):
     source = (
         "import random\npicks = []\nwhile len(picks) < 4:\n"
@@ -535,6 +541,7 @@ def test_a_function_is_tested_if_it_is_there(tmp_path):
 
 
 @pytest.mark.skipif(not shutil.which("gcc"), reason="needs gcc")
+@pytest.mark.slow
 def test_a_program_in_c_is_graded_by_a_solution_in_python(tmp_path):
     spec, _ = draft(tmp_path, source_of("penalties"), GAMES["penalties"])
     keys = "file: kick.c\nbuild: [gcc, kick.c, -o, kick]\nrun: [./kick]"

@@ -1,5 +1,7 @@
 """Programs with one slip, which must cost one rule and leave the others."""
 
+import pytest
+
 from grader.reports.submission.text_report import render_result
 from tests.drafting.drafted import draft
 from tests.judge.in_process import graded
@@ -68,6 +70,7 @@ def test_a_verdict_on_the_line_of_a_wrong_value_keeps_its_points(tmp_path):
     assert graded(spec, own).lost() == {"speed", "wording"}
 
 
+@pytest.mark.slow
 def test_a_last_roll_that_is_not_shown_is_no_fault_of_the_die(tmp_path):
     source = (
         "import random\nn = 0\nwhile n != 6:\n    n = random.randint(1, 6)\n    print('Got', n)"

@@ -223,6 +223,7 @@ def test_a_function_that_is_not_required_may_go_by_the_programs_variables(tmp_pa
     assert not lost(spec, own + "print('Area:', area(size))")
 
 
+@pytest.mark.slow
 def test_the_indent_of_a_row_of_numbers_is_no_mere_wording(tmp_path):
     source = (
         "size = int(input('Size: '))\nfor row in range(1, size + 1):\n"

@@ -7,6 +7,8 @@ from grader.judge.plan import Plan
 from tests.drafting.drafted import GAMES, draft, lost, source_of
 from tests.judge.in_process import graded
 
+pytestmark = pytest.mark.slow
+
 # It draws as often as the solution, but other numbers.
 OTHER_LUCK = "import random\nrandom.random()\n"
 

@@ -91,6 +91,7 @@ def test_examples_and_handout_follow_the_solution(folder, run_grader):
     assert run_grader("refresh", "-a", "twice.yaml", cwd=folder).stdout == "Nothing was changed.\n"
 
 
+@pytest.mark.slow
 def test_verify_names_the_command_that_mends_the_table(folder, run_grader):
     edit(folder / "twice.yaml", "points: 5", "points: 7.5")
     edit(folder / "twice.yaml", "bye, title: It says goodbye", "end, title: It ends well")

@@ -10,6 +10,8 @@ from grader.spec.load import load_spec
 from tests.drafting.drafted import MACHINE, draft, lost, source_of
 from tests.judge.in_process import graded
 
+pytestmark = pytest.mark.slow
+
 GAMES = {
     "flips": ["20", "7"],
     "dice_sum": ["10", "3"],
@@ -72,11 +74,11 @@ def test_lines_in_another_order_cost_only_wording(tmp_path):
         ("flips", "heads += 1", "pass", "heads"),
         ("flips", "randint(0, 1)", "randint(0, 2)", "chance"),
         ("flips", "heads = 0", "random.seed(3); heads = 0", "chance"),
-        pytest.param("dice_sum", "total / n", "total // n", "average", marks=pytest.mark.slow),
-        pytest.param("dice_sum", "randint(", "randrange(", "chance", marks=pytest.mark.slow),
+        ("dice_sum", "total / n", "total // n", "average"),
+        ("dice_sum", "randint(", "randrange(", "chance"),
         ("jumble", "random.randrange(len(word))", "0", "chance"),
         ("soft_ace", "s > score(dealer)", "s >= score(dealer)", "lose"),
-        pytest.param("soft_ace", "< 17", "< 16", "dealers_cards", marks=pytest.mark.slow),
+        ("soft_ace", "< 17", "< 16", "dealers_cards"),
     ],
 )
 def test_one_mistake_costs_its_own_rule(spec_of, name, old, new, rule):
@@ -123,9 +125,9 @@ def writer(tmp_path_factory):
     ("old", "new", "rules"),
     [
         ("randint(1, 500)", "randrange(500) + 1", set()),
-        pytest.param("They are in", "See", {"wording"}, marks=pytest.mark.slow),
+        ("They are in", "See", {"wording"}),
         ("range(count)", "range(1, count)", {"file"}),
-        pytest.param("1, 500", "1, 1000", {"file"}, marks=pytest.mark.slow),
+        ("1, 500", "1, 1000", {"file"}),
         ("1, 500", "1, 100", {"chance"}),
         ("count =", "random.seed(1)\ncount =", {"chance"}),
     ],
@@ -177,7 +179,6 @@ def test_a_report_on_a_file_of_draws_blames_no_line_that_may_be_right(writer):
     assert fault.expected is fault.actual is None
 
 
-@pytest.mark.slow
 def test_a_code_of_letters_and_digits_in_two_forms_is_followed(tmp_path):
     source = (
         "from random import randint\n"

@@ -57,6 +57,7 @@ def test_one_fault_does_not_hide_a_score_that_is_always_zero(judge_edited):
     assert result.lost() == {"questions", "score"}
 
 
+@pytest.mark.slow
 def test_one_fixed_word_costs_the_dictionary(judge_edited):
     assert judge_edited("hangman", "random.choice(words)", '"python"').lost() == {"dictionary"}
 
@@ -87,6 +88,7 @@ def test_commands_for_a_windows_console_are_as_on_windows(check_briefly):
     assert rule_of(result, "wording").faults[0].actual == "Press any key to continue . . . "
 
 
+@pytest.mark.slow
 def test_a_dictionary_of_the_students_own_is_named(edited, tmp_path):
     (tmp_path / "Dictionary.txt").write_text("otter\nbadger\n")
     edited("hangman", '"dictionary.txt"', '"Dictionary.txt"')
@@ -95,6 +97,7 @@ def test_a_dictionary_of_the_students_own_is_named(edited, tmp_path):
     assert "Dictionary.txt" in rule_of(result, "dictionary").faults[0].message
 
 
+@pytest.mark.slow
 def test_a_game_of_the_students_own_design_is_not_judged_but_its_source_is(tmp_path):
     (tmp_path / "hangman.py").write_text(OWN_HANGMAN)
     result = grader.check(tmp_path)

@@ -83,6 +83,7 @@ def test_a_path_of_the_students_own_is_named_with_the_argument(check_sample):
     assert "puzzle_words.txt, in sys.argv[1]" in text
 
 
+@pytest.mark.slow
 def test_a_built_in_word_list_is_named(root, lost):
     source = (root / "reference/hangman/rejected/built_in_words.py").read_text()
     result = graded(find_spec("hangman"), source)

@@ -34,6 +34,7 @@ def small(root):
     return check
 
 
+@pytest.mark.slow
 def test_own_words_and_a_repeat_that_costs_a_life(judge_edited):
     costs = ('print("You tried', 'self.lives -= 1; print("You tried')
     assert judge_edited(*SLIPS["every line reworded"], *costs).lost() == {"wording", "repeat_free"}

@@ -43,6 +43,7 @@ def test_state_left_over_from_an_earlier_game_costs_its_rule_alone(seed):
     assert result.failed() == {"replay"}
 
 
+@pytest.mark.slow
 def test_wrong_clues_do_not_cost_the_only_test_of_the_secret_unless_it_never_passes():
     spec = load_spec(SPECS.parent / "examples/specs/bulls_and_cows/bulls_and_cows.yaml")
     source = find_reference(spec).solution.files[spec.file]

@@ -108,6 +108,7 @@ def test_a_rule_with_only_hidden_examples_is_left_out(export, tmp_path):
     assert "Copes with no name" in done.stdout
 
 
+@pytest.mark.slow
 def test_a_bare_python_checks_a_lab_and_replays_a_fault(python_3_10, export, root, tmp_path):
     subprocess.run([python_3_10, "-m", "venv", "--without-pip", tmp_path / "bare"], check=True)
     # Quicker than installing a pip.

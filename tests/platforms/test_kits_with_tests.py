@@ -1,6 +1,8 @@
 import subprocess
 import sys
 
+import pytest
+
 from grader.export.autograder import gradescope_kit
 from grader.export.student import student_kit
 from grader.files import write_files
@@ -9,6 +11,7 @@ from grader.spec.load import load_spec
 EXAMPLE = "examples/specs/bulls_and_cows"
 
 
+@pytest.mark.slow
 def test_a_student_runs_the_visible_tests_and_never_gets_the_hidden_ones(root, tmp_path):
     files = student_kit(load_spec(root / EXAMPLE / "bulls_and_cows.yaml")).files
     assert not [name for name, data in files.items() if b"test_every_guess" in data]

@@ -58,6 +58,7 @@ def test_new_refuses_and_overwrites_nothing(quiz, name, cause):
     assert list(quiz.parent.iterdir()) == [quiz]
 
 
+@pytest.mark.slow
 def test_every_kind_of_problem_is_named(quiz, run_grader):
     spec = quiz / "quiz.yaml"
     edit(spec, "      right: number * 2\n", "      right: number * 2\n      unused: 0\n")
@@ -114,6 +115,7 @@ def test_a_spec_that_extends_another_needs_nothing_of_its_own(quiz, run_grader):
     assert "all are inherited or manual" in done.stdout
 
 
+@pytest.mark.slow
 def test_survivors_are_listed_until_they_are_recorded(quiz, run_grader):
     add_sample(quiz, "rejected/four.py", "1, 3", "1, 4", "# loses: number\n")
     add_sample(quiz, "rejected/loud.py", "Correct", "CORRECT", "# loses: wording\n")

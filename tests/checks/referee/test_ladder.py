@@ -119,6 +119,7 @@ def test_a_final_reply_is_named_where_waiting_cannot_be_seen(spec, sample):
     assert faults(result)["protocol"].kind == "protocol: answers the final board"
 
 
+@pytest.mark.slow
 def test_an_extra_line_does_not_cost_end_where_waiting_cannot_be_seen(spec, sample):
     found = faults(grade(spec, sample("rejected/prints_the_board"), "portable"))
     assert set(found) == {"protocol", "score"}

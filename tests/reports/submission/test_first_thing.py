@@ -181,6 +181,7 @@ def test_an_extra_line_gets_no_hint_about_spelling(check):
     assert "Hint" not in text
 
 
+@pytest.mark.slow
 def test_a_hangman_of_ones_own_is_shown_beside_the_example(check):
     result = check("hangman", OWN_HANGMAN)
     assert not result.followed
