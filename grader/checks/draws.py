@@ -5,7 +5,7 @@ What the planned runs make doubtful is settled by further ones alone, each in a 
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Container, Hashable, Iterator, Sequence
 from itertools import chain, islice, pairwise
 
 from grader.checks.dialogue.play import RunPlayer
@@ -13,6 +13,7 @@ from grader.checks.findings import Finding
 from grader.checks.happenings import ODDS, SAME_START, Happening, Opportunity, Tally, lacking_end
 from grader.checks.range_ends import missing_end
 from grader.checks.ranks import RankReader
+from grader.judge.due import Step
 from grader.judge.models.solution import Solution
 from grader.judge.models.solution_states import NextLine
 from grader.judge.observations import FAULTS, HOLDS, Kind, Observation
@@ -81,7 +82,7 @@ class _DrawReader:
     def __init__(self, model: Solution, games: Sequence[Played]) -> None:
         self._model = model
         self._told = {step for step in model.steps if step.by_chance and step.is_outcome}
-        starts = Counter(self._start(game.trace.lines) for game in model.survey.games)
+        starts = Counter(self._start(game.trace.lines, self._told) for game in model.survey.games)
         del starts[""]  # A game that shows no draw is not compared.
         # Estimated from a few games, so only half of it is counted on.
         self._other_start = (1 - max(starts.values()) / starts.total()) / 2 if starts else 0
@@ -193,18 +194,20 @@ class _DrawReader:
                 happening = Happening(draw.place, SAME_START, ("draw",))
                 yield Opportunity(happening, 1 - 1 / len(draw.options), bool(may_differ))
             self._last_firsts[len(draw.options)] = own
-        if draws and (start := self._start(trace.lines[:lines])):
+        # A verdict in the solution's words has already been read as a draw, so only one in the
+        # program's own words is compared between games.
+        if draws and (start := self._start(trace.lines[:lines], self._told if own_words else ())):
             start += own_words
             event = Happening(draws[0].place, SAME_START)
             yield Opportunity(event, self._other_start, start != self._last_start)
             self._last_start = start
 
-    def _start(self, lines: Sequence[OutputLine]) -> str:
-        """The first line that shows a draw, or else the first that a draw has chosen."""
+    def _start(self, lines: Sequence[OutputLine], verdicts: Container[Step]) -> str:
+        """The first line that shows a draw, or else the first of `verdicts`."""
         known = self._model.known
         drawn = (x for x in lines if known.of_line(x).reads & known.outline.drawn)
         varied = (x.text for x in drawn if any(y.text != x.text for y in known.lines.like(x)))
-        return next(chain(varied, (x.text for x in lines if known.of_line(x) in self._told)), "")
+        return next(chain(varied, (x.text for x in lines if known.of_line(x) in verdicts)), "")
 
 
 def _dues(observations: Sequence[Observation]) -> list[NextLine]:

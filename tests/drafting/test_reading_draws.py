@@ -275,3 +275,25 @@ def test_a_die_that_is_made_from_a_fraction_must_have_every_face(tmp_path):
     spec, _ = draft(tmp_path, source, [""])
     assert graded(spec, source.replace("* 6", "* 5")).lost() == {"chance"}
     assert not graded(spec, "import random\nprint('Die:', random.randint(1, 6))").lost()
+
+
+def test_a_guess_that_never_wins_is_no_fixed_seed(tmp_path):
+    source = """import random
+guess = ''
+while guess not in ('heads', 'tails'):
+    print('Guess the coin toss! Enter heads or tails:')
+    guess = input()
+toss = random.choice(['heads', 'tails'])
+if toss == guess:
+    print('You got it!')
+else:
+    print('Nope! Guess again!')
+    guess = input()
+    if toss == guess:
+        print('You got it!')
+    else:
+        print('Nope. You are really bad at this game.')
+"""
+    spec, _ = draft(tmp_path, source, ["heads\ntails", "tails\ntails", "x\nheads\nheads"])
+    result = graded(spec, source.replace("choice(['heads', 'tails'])", "randint(0, 1)"))
+    assert result.lost() == {"got"}
