@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence, Set
 from itertools import count
 
 from grader.judge import bounds
+from grader.judge.caught_up import caught_up
 from grader.judge.conversation import Ending
 from grader.judge.due import Due, Role
 from grader.judge.edits import Edits, Next, Reading, World, habit
@@ -22,7 +23,10 @@ from grader.judge.wording.wording import is_bare
 
 def align(worlds: Sequence[World], edits: Edits, band: int = bounds.BAND) -> list[Reading]:
     """The cheapest readings, and those that come near. `worlds` has the cheapest first."""
-    if edits.question is None and edits.ending is not Ending.STOPPED:
+    starts = [Reading(world, world.state) for world in worlds]
+    if worlds[0].cost and (moved := caught_up(worlds[0], edits.screen)):
+        starts.append(moved)
+    elif edits.question is None and edits.ending is not Ending.STOPPED:
         # Past its bound on work, a program that is given to stray lines is believed to have more.
         is_noisy = band == 1 and any(kind is Kind.STRAY for _, kind in worlds[0].habits)
         others = {Kind.EXTRA, Kind.STRAY} if is_noisy else {Kind.EXTRA}
@@ -30,7 +34,7 @@ def align(worlds: Sequence[World], edits: Edits, band: int = bounds.BAND) -> lis
             found = [r for world in worlds for r in _skim(world, edits, extras, exact)]
             if any(r.world.cost == worlds[0].cost and not surcharge(r.seen) for r in found):
                 return found
-    return search(worlds, edits, band)
+    return search(starts, edits, band)
 
 
 def surcharge(seen: Sequence[Observation]) -> int:
@@ -113,10 +117,10 @@ def _in_known_words(edits: Edits, due: Due, reading: Reading, exact: bool) -> Ta
     return None
 
 
-def search(worlds: Sequence[World], edits: Edits, band: int) -> list[Reading]:
-    order = count()
+def search(starts: Sequence[Reading], edits: Edits, band: int) -> list[Reading]:
+    order, worlds = count(), [start.world for start in starts]
     # The wrong turns from a reading wait in the queue unexplored, at the least that they can cost.
-    queue = [(0, next(order), False, Reading(world, world.state)) for world in worlds]
+    queue = sorted((start.cost, next(order), False, start) for start in starts)
     found: list[Reading] = []
     visited: set[object] = set()
     cheapest: dict[int, int] = {}

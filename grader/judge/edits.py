@@ -127,7 +127,8 @@ class Edits:
     def astray(self, reading: Reading) -> Iterator[Reading]:
         """A wrong turn is believed only for what is printed next, or for the program's end."""
         is_over = reading.at == self._end and self.ending is not Ending.WAITING
-        if reading.undue >= bounds.FLOOD or (is_over and self.ending is Ending.STOPPED):
+        is_cut = self.ending is Ending.STOPPED and reading.at >= len(self.screen.text.rstrip())
+        if reading.undue >= bounds.FLOOD or is_cut:
             return
         for due in reading.state.astray():
             if not (turns := [mark for mark in due.passed if mark.kind is Kind.WRONG_TURN]):
@@ -183,9 +184,6 @@ class Edits:
         """A line that is no step's is extra. One that announces an outcome says something false."""
         screen, at = self.screen, reading.at
         text, onward = screen.line_at(at) or "", screen.next_line(at)
-        if text in screen.owed:
-            late = Observation(Kind.EXTRA, step, at, text)
-            return reading.then(late, bounds.KNOWN_WORDS, onward, reading.state)
         if reading.undue >= bounds.FLOOD:
             onward = max(onward, len(screen.text.rsplit("\n", bounds.WAYS)[0]) + 1)
         owners = screen.wording.owners(text) or self._bare_owners(reading, text)

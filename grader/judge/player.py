@@ -16,7 +16,7 @@ from grader.judge.align import align
 from grader.judge.conversation import Ending, Exchange
 from grader.judge.due import Role, Variables
 from grader.judge.edits import Edits, Next, World
-from grader.judge.moved import between_turns
+from grader.judge.moved import UNDUE, between_turns
 from grader.judge.observations import CLEAN, FAULTS, HOLDS, Kind, Observation, Turn
 from grader.judge.plan import Run
 from grader.judge.screen import Screen
@@ -121,7 +121,8 @@ class Player:
         self._ending = Ending.WAITING
         self._off_course = self._senseless = 0
         self._out_of_turns = False
-        self._owed: set[str] = set()
+        # The lines that it may be saving for later.
+        self._owed = 0
         self._typed = ""
         # While every turn has been exact, trouble with the dialogue is surely the spec's fault.
         self._is_exact = True
@@ -230,17 +231,23 @@ class Player:
                 break
         self._is_exact = False
         kinds = [seen.kind for seen in turn]
+        lines = [
+            x for x in turn if not (x.kind is Kind.PASSED or (x.step.asks and x.kind in HOLDS))
+        ]
         is_out_of_range = any(kind is Kind.OUT_OF_RANGE for _, kind in best.habits)
-        astray = sum(kind in (Kind.WRONG_TURN, Kind.UNJUDGED, Kind.STRAY) for kind in kinds)
+        # Where nothing is due or nothing is printed, the lines may only be in another turn.
+        is_early = all(x.kind in UNDUE for x in lines)
+        is_late = all(x.kind is Kind.MISSING for x in lines)
+        astray = sum(kind in (Kind.WRONG_TURN, Kind.UNJUDGED) for kind in kinds)
+        astray += kinds.count(Kind.STRAY) * (not is_early)
         astray += sum(seen.kind is Kind.MISSING and seen.step.role is Role.ASK for seen in turn)
         if any(seen.kind is Kind.WRONG_TURN and seen.step.is_loop for seen in turn):
             astray = max(astray, bounds.OFF_COURSE // bounds.EXTRA_ROUNDS)
         is_stuck = not any(seen.due for seen in turn)
         self._off_course += max(is_stuck, is_out_of_range, astray)
-        # A program that has printed nothing may be saving its lines for later.
-        if is_silent := not any(seen.actual for seen in turn):
-            self._owed.update(x.due.sketch().text for x in turn if x.due and x.kind is Kind.MISSING)
-        is_known = is_silent or FAULTS.isdisjoint(kinds) or any(map(self._is_known, turn))
+        self._owed += kinds.count(Kind.MISSING) * is_late
+        is_known = is_late or is_early or FAULTS.isdisjoint(kinds)
+        is_known = is_known or any(map(self._is_known, turn))
         self._senseless = 0 if is_known else self._senseless + 1
 
     def _is_known(self, seen: Observation) -> bool:

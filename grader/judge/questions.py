@@ -9,6 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from math import inf
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -23,6 +24,12 @@ from grader.text import choices_in
 
 Play = Callable[[Run, Questions], Played]
 Progress = tuple[float, bool, int]
+
+
+class Answer(NamedTuple):
+    questions: Questions
+    # How many of the runs that tried them still went wrong.
+    faults: int
 
 
 class QuestionFinder:
@@ -45,15 +52,18 @@ class QuestionFinder:
         return any(map(self._explains, games))
 
     def _explains(self, game: Played) -> bool:
+        """Of two prompts in a row either may be the question, and only the values tell which."""
         last_trial = min(self._trials + TRIALS_OF_A_RUN, TRIALS)
+        best: Answer | None = None
         for turn in reversed(list(self._unknown_prompts(game))):
             trial = _key(game, turn), _harmful(game)[0].step
-            if not (trial[0] in self._due or trial in self._tried or self._trials >= last_trial):
+            is_ruled_out = trial[0] in self._due or trial in self._tried
+            if (not best or best.faults) and not is_ruled_out and self._trials < last_trial:
                 self._tried.add(trial)
-                if found := self._answer(game, turn, self.questions, _progress(game)):
-                    self.questions = found
-                    return True
-        return False
+                found = self._answer(game, turn, self.questions, _progress(game))
+                best = found if found and not (best and best.faults <= found.faults) else best
+        self.questions = best.questions if best else self.questions
+        return bool(best)
 
     def is_outdated(self, game: Played) -> bool:
         """Whether it met a question before that was found, and so gave it another reply."""
@@ -63,7 +73,7 @@ class QuestionFinder:
 
     def _answer(
         self, game: Played, turn: int, known: Questions, to_beat: Progress
-    ) -> Questions | None:
+    ) -> Answer | None:
         """The questions with which the run gets further: this one, and any straight after it."""
         for reply in dict.fromkeys(_replies_to_try(game, turn)):
             if self._trials >= TRIALS:
@@ -72,8 +82,9 @@ class QuestionFinder:
             trial = self._play(game.run, {**known, _key(game, turn): reply})
             # Only now that it is read as a question is it known whether the dialogue is over.
             questions = {**known, _key(trial if trial.turns[turn:] else game, turn): reply}
-            if self._gets_further(trial, turn, to_beat) and self._is_borne_out(game.run, questions):
-                return questions
+            gets_further = self._gets_further(trial, turn, to_beat)
+            if gets_further and (others := self._borne_out(game.run, questions)):
+                return Answer(questions, sum(bool(x.faults) for x in (trial, *others)))
             is_new = (
                 turn + 1 in self._unknown_prompts(trial) and _key(trial, turn + 1) not in questions
             )
@@ -86,15 +97,16 @@ class QuestionFinder:
         goes_on = any(seen.step.role in (Role.ASK, Role.END) for seen in later)
         return goes_on and _progress(trial) > to_beat
 
-    def _is_borne_out(self, run: Run, questions: Questions) -> bool:
+    def _borne_out(self, run: Run, questions: Questions) -> list[Played]:
         """One run may get further by luck. With other draws and replies, none may get less far."""
         seeds = range(run.seed + 1, run.seed + 1 + CONFIRMATIONS)
         others = [run.model.complete(replace(run, seed=seed), 0) for seed in seeds]
-        return all(
-            _progress(self._play(other, questions))[0]
-            >= _progress(self._play(other, self.questions))[0]
-            for other in others
-        )
+        games = []
+        for other in others:
+            games.append(self._play(other, questions))
+            if _progress(games[-1])[0] < _progress(self._play(other, self.questions))[0]:
+                return []
+        return games
 
     def _unknown_prompts(self, game: Played) -> Iterator[int]:
         """The turns that end in one, up to the place where the run lost its way."""

@@ -5,7 +5,7 @@ several, where it splits one. A prompt is all that is left when the program wait
 """
 
 import re
-from collections.abc import Iterator, Set
+from collections.abc import Iterator
 from itertools import accumulate, groupby, islice
 from typing import NamedTuple
 
@@ -32,14 +32,11 @@ class Taken(NamedTuple):
 class Screen:
     """A place in it is the offset of a character.
 
-    `owed` lines were due in earlier turns, and `reply` is what was last typed.
+    `owed` is how many lines of earlier turns may yet come, and `reply` is what was last typed.
     """
 
-    def __init__(
-        self, text: str, wording: Wording, owed: Set[str] = frozenset(), reply: str = ""
-    ) -> None:
+    def __init__(self, text: str, wording: Wording, owed: int = 0, reply: str = "") -> None:
         self._reply = reply
-        self.owed = owed
         self.text = text
         self.wording = wording
         self._readings = 0
@@ -47,9 +44,9 @@ class Screen:
         # The last line is the prompt, and is empty if the cursor is on a line of its own.
         self.last_line = text.rfind("\n") + 1
         # Where no table is due, a turn cannot have more lines than the model has.
-        is_noisy = wording.most_due is not None and text.count("\n") > wording.most_due + 2
-        is_noisy = is_noisy and owed.isdisjoint(text.split("\n"))
-        self._noise = self._find_noise(wording.most_due or 0) if is_noisy else {}
+        most = (wording.most_due or 0) + owed
+        is_noisy = wording.most_due is not None and text.count("\n") > most + 2
+        self._noise = self._find_noise(most) if is_noisy else {}
 
     def line_end(self, at: int) -> int:
         end = self.text.find("\n", at)

@@ -15,6 +15,7 @@ from grader.judge.edits import Next, Reading, World, habit
 from grader.judge.moved import within_turn
 from grader.judge.observations import CLEAN, FAULTS, HOLDS, Kind, Observation, Turn
 from grader.judge.screen import Screen
+from grader.judge.wording.wording import is_bare
 from grader.judge.written import WrittenFiles
 
 
@@ -90,6 +91,11 @@ def _with_early_end(turn: Turn, screen: Screen) -> Turn:
         return (*(seen for seen in turn[:-1] if seen not in unprinted), ending)
     if last.kind not in (Kind.ENDED, Kind.STOPPED):
         return turn
+    said = next((seen for seen in reversed(turn[:-1]) if seen.kind is not Kind.PASSED), last)
+    if last.kind is Kind.STOPPED and last.step.role is Role.END and _is_unlike(said, screen):
+        # A crash seldom comes after the last line, so this one is more likely the program's own.
+        extra = replace(said, kind=Kind.EXTRA, due=None)
+        return (*turn[: turn.index(said)], extra, replace(last, step=said.step, due=said.due))
     absent = (
         seen
         for seen in turn
@@ -102,3 +108,9 @@ def _with_early_end(turn: Turn, screen: Screen) -> Turn:
     secrets = (mark.step for mark in marks if mark.step.role is Role.SECRET and mark.rule)
     ending = replace(first, kind=last.kind, step=next(secrets, first.step))
     return (*turn[: turn.index(first)], ending)
+
+
+def _is_unlike(seen: Observation, screen: Screen) -> bool:
+    """Whether a line has neither the handout's words nor the values that are due."""
+    is_wrong = seen.kind is Kind.WRONG_VALUE and not is_bare(seen.step)
+    return is_wrong and not screen.wording.owners(seen.actual or "", by_handout=True)

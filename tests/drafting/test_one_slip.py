@@ -122,3 +122,10 @@ def test_words_that_two_outcomes_share_belong_to_the_one_that_they_are_like(tmp_
     )
     faults = [fault for rule in graded(spec, own).rules[1:] for fault in rule.faults]
     assert {fault.expected for fault in faults} == {"You win the prize."}
+
+
+def test_a_crash_below_a_debugging_line_costs_the_line_that_was_due(tmp_path):
+    source = "n = int(input('Side: '))\nprint('The area is', n * n)"
+    spec, _ = draft(tmp_path, source, ["4", "7"])
+    program = source.replace("print(", "print([n])\n1 / (n % 2)\nprint(")
+    assert graded(spec, program).lost() == {"wording", "area"}

@@ -331,3 +331,40 @@ def test_verdicts_in_other_words_show_that_a_quiz_follows_its_input(tmp_path):
     spec, _ = draft(tmp_path, source, ["12"])
     own = source.replace("You are correct!", "Yes").replace("That is wrong.", "No, sorry")
     assert graded(spec, own.rpartition("\n")[0]).lost() == {"wording", "sum"}
+
+
+def test_a_line_that_two_branches_print_may_say_the_reply_back(tmp_path):
+    source = """n = int(input('Pocket: '))
+if n <= 30:
+    if n % 2:
+        print('The pocket is red.')
+    else:
+        print('The pocket is black.')
+elif n % 2:
+    print('The pocket is black.')
+else:
+    print('The pocket is red.')
+"""
+    spec, _ = draft(tmp_path, source, ["7", "12", "3", "32"])
+    assert graded(spec, source.replace("'The pocket is", "n, 'is")).lost() == {"wording"}
+
+
+BUDGET = """budget, more = int(input('Budget: ')), 'y'
+while more == 'y':
+    budget -= int(input('Expense: '))
+    more = input('Another? (y/n) ')
+if budget < 0:
+    print(f'You are {-budget} over.')
+elif budget > 0:
+    print(f'You are {budget} under.')
+else:
+    print('You are exactly on budget.')
+"""
+
+
+def test_the_values_tell_which_of_two_prompts_is_the_programs_own(tmp_path):
+    games = ["9\n9\nn", "20\n20\nn", "80\n45\ny\n12\nn", "30\n25\ny\n9\nn"]
+    spec, _ = draft(tmp_path, BUDGET, games)
+    asks = "    input('What was it for? ')\n    budget -= int(input('How much? '))"
+    program = BUDGET.replace("    budget -= int(input('Expense: '))", asks)
+    assert graded(spec, program).lost() == {"wording"}

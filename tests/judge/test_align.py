@@ -55,8 +55,9 @@ def test_the_search_finds_the_cheapest_reading(run):
         for _ in range(random.randint(0, 3)):
             lines.insert(random.randint(0, len(lines)), random.choice(RIGHT + OTHERS))
         world, edits = start(run, lines)
-        found = min(reading.cost for reading in search([world], edits, BAND))
-        assert found == least_cost(Reading(world, world.state), edits, found + 1), lines
+        first = Reading(world, world.state)
+        found = min(reading.cost for reading in search([first], edits, BAND))
+        assert found == least_cost(first, edits, found + 1), lines
 
 
 @pytest.mark.parametrize("gone", range(2 ** len(RIGHT)))

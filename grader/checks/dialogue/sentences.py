@@ -134,8 +134,10 @@ def _is_bare_prompt(seen: Observation) -> bool:
 
 def _form_due(seen: Observation) -> Form:
     assert seen.due
-    if seen.kind in (Kind.COSMETIC, Kind.REWORDED, Kind.MOVED):
-        return seen.due.forms(seen.actual or "")[0]
+    is_slip = seen.kind in (Kind.COSMETIC, Kind.REWORDED, Kind.MOVED)
+    # A line that has moved was not read in its place, so its choices may still be open.
+    if is_slip and (forms := seen.due.forms(seen.actual or "")):
+        return forms[0]
     return seen.due.sketch(is_printed=seen.kind is Kind.WRONG_VALUE)
 
 

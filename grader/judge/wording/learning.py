@@ -266,7 +266,9 @@ def _announces(step: Step, frame: Frame, outlines: Counter[Outline], is_rare: bo
     twins = twins_of(step) if "0" in frame.words[0] else frozenset()
     turns, taken, extra = (Counter[Step | None]() for _ in range(3))
     for (due, lines, extras, end), count in outlines.items():
-        others = rivals & {*due, *[None] * (end in ends)} if twins.isdisjoint(due) else ()
+        # Two branches may print the same line.
+        is_told = any(other in twins or other.words[0] == step.words[0] for other in due)
+        others = () if is_told else rivals & {*due, *[None] * (end in ends)}
         groups = dict.fromkeys([step] if step in due else others, count)
         turns.update(groups)
         if groups and any(fits(frame.words, text) for text in lines):
