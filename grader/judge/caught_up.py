@@ -7,7 +7,7 @@ first. The turn may be read from past those. `moved.py` then pairs them up over 
 from collections.abc import Collection, Sequence
 
 from grader.judge import bounds
-from grader.judge.due import Due, Role, State
+from grader.judge.due import sure_lines
 from grader.judge.edits import Reading, World
 from grader.judge.moved import UNDUE, is_line, is_plain
 from grader.judge.observations import Kind, Observation, Turn
@@ -20,7 +20,7 @@ def caught_up(world: World, screen: Screen) -> Reading | None:
     if not (late or early):
         return None
     printed = screen.text.split("\n")[:-1]
-    if (due := _sure_lines(world.state, len(printed) + len(early))) is None:
+    if (due := sure_lines(world.state, len(printed) + len(early))) is None:
         return None
     reading, pairs = Reading(world, world.state), []
     surplus = len(printed) - len(due)
@@ -48,16 +48,3 @@ def _since(
             break
         found[:0] = [x for x in turn if x.kind in kinds and (is_plain(x) or not x.due)]
     return found
-
-
-def _sure_lines(state: State, most: int) -> list[Due] | None:
-    """Those of the turn, unless there are more than `most`, or the program has a choice."""
-    lines: list[Due] = []
-    while len(lines) <= most and len(dues := state.due()) == 1:
-        if (step := dues[0].step).role is not Role.SAY:
-            return lines
-        if step.is_read or step.by_chance:
-            break
-        lines.append(dues[0])
-        state = dues[0].after()
-    return None

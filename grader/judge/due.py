@@ -224,6 +224,19 @@ def lines_from(due: Due) -> Iterator[Step]:
         due = due.after().due()[0]
 
 
+def sure_lines(state: State, most: int) -> list[Due] | None:
+    """The rest of the turn, unless there are more than `most`, or the program has a choice."""
+    lines: list[Due] = []
+    while len(lines) <= most and len(dues := state.due()) == 1:
+        if (step := dues[0].step).role is not Role.SAY:
+            return lines
+        if step.is_read or step.by_chance:
+            break
+        lines.append(dues[0])
+        state = dues[0].after()
+    return None
+
+
 class Replier(Protocol):
     random: Random
 

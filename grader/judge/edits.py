@@ -17,6 +17,7 @@ from grader.judge.conversation import Ending
 from grader.judge.due import Due, Role, State, Step
 from grader.judge.observations import FAULTS, HOLDS, Kind, Observation, Turn
 from grader.judge.screen import Screen
+from grader.judge.true_lists import TrueLists
 from grader.judge.wording.frames import has_words, shape
 from grader.judge.wording.wording import Habit
 
@@ -106,6 +107,7 @@ class Edits:
         self.ending = ending
         self.question = question
         self.work = 0
+        self._lists = TrueLists(screen.wording)
         self._end = len(screen.text)
         self._asks = ending is Ending.WAITING and question is None
 
@@ -196,6 +198,9 @@ class Edits:
             # Words that several rules' lines share do not tell which of them went wrong.
             if len({owner.rule for owner in owners}) == 1:
                 seen.step = min(owners, key=lambda owner: owner.number)
+        is_row = owners and all(owner.is_row and owner.in_branch for owner in owners)
+        if is_row and self._lists.has_row(seen, reading.world.turns, reading.seen, reading.state):
+            seen, cost = Observation(Kind.EXTRA, step, at, text), bounds.KNOWN_WORDS
         skipped = screen.text.count("\n", screen.next_line(at), onward)
         after = reading.then(seen, cost, onward, reading.state)
         after.cost += cost * skipped

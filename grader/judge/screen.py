@@ -12,7 +12,7 @@ from typing import NamedTuple
 from grader.judge import bounds
 from grader.judge.due import Due, Role, Step, Value
 from grader.judge.observations import HOLDS, Kind, Observation
-from grader.judge.wording.frames import has_words, placings, shape
+from grader.judge.wording.frames import essence, has_words, placings, shape
 from grader.judge.wording.values import numbers_in, places, runs_on
 from grader.judge.wording.wording import Wording, is_bare
 
@@ -107,6 +107,8 @@ class Screen:
                 if at < self.last_line
                 else []
             )
+        if closed := self._closed_below(due, at, end):
+            return closed
         whole = self.read(due, at, end)
         is_worth_it = self._readings < bounds.READINGS or self.wording.starts_as(due.step, text)
         if is_worth_it and not any(way.cost <= bounds.KNOWN_WORDS for way in whole):
@@ -192,6 +194,14 @@ class Screen:
                 is_wrong = way.seen.kind is Kind.WRONG_VALUE and numbers_in(text[:cut])
                 if is_own or is_right or (is_wrong and is_clause):
                     yield way
+
+    def _closed_below(self, due: Due, at: int, end: int) -> list[Taken]:
+        """The words after a line's last value, such as a verdict, may have a line of their own."""
+        below = (self.line_at(end + 1) or "") if end + 1 < self.last_line else ""
+        closing = due.step.words[0][-1] if due.step.has_values else ""
+        if not (has_words(closing) and essence(below) == essence(closing)):
+            return []
+        return [x for x in self.read(due, at, self.line_end(end + 1)) if x.seen.kind in HOLDS]
 
     def _split(self, due: Due, at: int, end: int) -> Iterator[Taken]:
         """Values that a line lacks may follow below it, as far as the next line of a step's."""

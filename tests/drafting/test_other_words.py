@@ -368,3 +368,17 @@ def test_the_values_tell_which_of_two_prompts_is_the_programs_own(tmp_path):
     asks = "    input('What was it for? ')\n    budget -= int(input('How much? '))"
     program = BUDGET.replace("    budget -= int(input('Expense: '))", asks)
     assert graded(spec, program).lost() == {"wording"}
+
+
+def test_a_verdict_may_stand_below_the_values_that_it_closes(tmp_path):
+    source = """a, b = int(input('One: ')), int(input('Two: '))
+print(f'{a} and {b} make {a + b}', end=' ')
+if (a + b) % 2:
+    print('AN ODD SUM')
+else:
+    print('AN EVEN SUM')
+"""
+    spec, _ = draft(tmp_path, source, ["3\n4", "2\n6"])
+    program = source.replace(", end=' '", "").replace("make", "come to")
+    assert graded(spec, program).lost() == {"wording"}
+    assert graded(spec, program.replace("% 2", "% 3")).lost() > {"wording"}
