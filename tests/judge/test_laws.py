@@ -60,6 +60,12 @@ def test_a_program_that_does_none_of_the_work_earns_nothing(assignment):
             assert graded(spec, sample.files[spec.file]).score == 0, sample.name
 
 
+def test_an_echo_that_passes_for_a_moved_line_earns_nothing():
+    # A guess that holds the answer, said back, looks like the line that gives the answer.
+    spec = load_spec(Path(__file__).parents[2] / "specs" / "flashcards.yaml")
+    assert graded(spec, "for _ in range(20):\n    print(input('> '))\n").score == 0
+
+
 EXTREMES = """
 format: 1
 name: extremes

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 
 from grader.judge.due import Role, Step
-from grader.judge.observations import CLEAN, HOLDS, LAST_FAULTS, Kind, Observation
+from grader.judge.observations import CLEAN, HOLDS, LAST_FAULTS, SLIPS, Kind, Observation
 from grader.judge.player import Played
 
 _WEIGHTS = {Role.SAY: 2, Role.FILE: 2, Role.TEST: 1}
@@ -97,4 +97,4 @@ def is_any_text(game: Played, seen: Observation) -> bool:
         value.atoms and not value.is_optional for value in seen.due.sketch(is_printed=True).values
     )
     is_unchecked = seen.kind is Kind.REWORDED and not (shows or seen.step.is_read)
-    return is_unchecked or (seen.kind in (Kind.REWORDED, Kind.COSMETIC) and is_echo(game, seen))
+    return is_unchecked or (seen.kind in SLIPS and is_echo(game, seen))
