@@ -60,10 +60,11 @@ def test_a_program_that_does_none_of_the_work_earns_nothing(assignment):
             assert graded(spec, sample.files[spec.file]).score == 0, sample.name
 
 
-def test_an_echo_that_passes_for_a_moved_line_earns_nothing():
-    # A guess that holds the answer, said back, looks like the line that gives the answer.
-    spec = load_spec(Path(__file__).parents[2] / "specs" / "flashcards.yaml")
-    assert graded(spec, "for _ in range(20):\n    print(input('> '))\n").score == 0
+@pytest.mark.parametrize(("name", "seed"), [("flashcards", 1), ("hangman", 6)])
+def test_an_echo_that_passes_for_a_moved_line_earns_nothing(name, seed):
+    # A guess said back looks like the line that gives the answer, or lists the guesses.
+    spec = load_spec(Path(__file__).parents[2] / "specs" / f"{name}.yaml")
+    assert graded(spec, "for _ in range(20):\n    print(input('> '))\n", seed).score == 0
 
 
 EXTREMES = """

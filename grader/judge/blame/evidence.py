@@ -93,6 +93,10 @@ def is_echo(game: Played, seen: Observation) -> bool:
 
 
 def is_any_text(game: Played, seen: Observation) -> bool:
+    if seen.kind is Kind.EXACT:
+        # It may stand for a line of another turn, which has to be judged where it was printed.
+        moved = (x for x in game.observations if x.kind is Kind.MOVED and x.step == seen.step)
+        return any(x.actual == seen.actual and is_echo(game, x) for x in moved)
     shows = seen.due and any(
         value.atoms and not value.is_optional for value in seen.due.sketch(is_printed=True).values
     )
