@@ -117,7 +117,9 @@ class Watched(Execution):
                 self.features.add(
                     ("gap", site, side, left - value if abs(left - value) == 1 else 0)
                 )
-            if _is_too_close(left, value) or (is_tie and self._keeps_the_best(site)):
+            # At their bound, `min`, `max` and `abs` give the same whichever side is taken.
+            is_fork = not isinstance(self.history.program.outline.nodes[site], ast.Call)
+            if is_fork and (_is_too_close(left, value) or (is_tie and self._keeps_the_best(site))):
                 self._note_toss_up()
         if len(self.comparisons) < self.most_comparisons:
             self.comparisons.append(

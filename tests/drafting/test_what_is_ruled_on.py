@@ -296,3 +296,14 @@ def test_a_bound_in_a_call_and_the_end_of_a_list_are_reached(tmp_path, right, ha
     source = "a = int(input('A: '))\nb = int(input('B: '))\nprint('Result:', {})"
     spec, _ = draft(tmp_path, source.format(right), ["90\n4", "70\n5"])
     assert graded(spec, source.format(hasty)).lost() == {"result"}
+
+
+@pytest.mark.parametrize("rest", ["abs(left)", "max(left, 0)"])
+def test_a_rounding_error_at_the_bound_of_a_call_is_no_toss_up(tmp_path, rest):
+    source = f"""price = int(input('Price: '))
+left = 0.3 - 0.1 - 0.2
+print('Due:', 0 if price > 50 else price, f'Left: {{{rest}:.1f}}')
+"""
+    spec, _ = draft(tmp_path, source, ["20"])
+    assert not graded(spec, source).lost()
+    assert graded(spec, source.replace("> 50", ">= 50")).lost() == {"due"}
