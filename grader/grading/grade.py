@@ -4,7 +4,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from grader.checks.dialogue.sentences import describe_unreadable
+from grader.checks.dialogue.stops import describe_unreadable
 from grader.checks.findings import Finding, Outcome
 from grader.checks.python_version import THIS_PYTHON, with_version_check
 from grader.checks.refusals import with_refusals

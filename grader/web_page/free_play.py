@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from grader.checks.dialogue.faults import few, screen_lines
 from grader.checks.dialogue.play import files_to_write, open_player
-from grader.checks.dialogue.sentences import describe_stop
+from grader.checks.dialogue.stops import describe_stop
 from grader.checks.dialogue.tracing import MarkedRun, Place
 from grader.errors import GraderError
 from grader.judge.conversation import Ending, Exchange

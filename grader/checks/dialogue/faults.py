@@ -14,7 +14,6 @@ from grader.checks.dialogue.sentences import (
     PRINTS_NOTHING,
     at_first_difference,
     describe,
-    describe_stop,
     is_waiting,
     line_due,
     may_be_reworded,
@@ -22,6 +21,7 @@ from grader.checks.dialogue.sentences import (
     out_of_order,
     past_layout,
 )
+from grader.checks.dialogue.stops import describe_stop
 from grader.checks.dialogue.tracing import Tracer
 from grader.checks.findings import Finding
 from grader.checks.source import Source

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from grader.checks.dialogue.faults import FaultWriter, transcript_of
-from grader.checks.dialogue.sentences import describe_fixed_path, describe_stop
+from grader.checks.dialogue.stops import describe_fixed_path, describe_stop
 from grader.checks.dialogue.tracing import Tracer
 from grader.checks.findings import Finding, Outcome, Share
 from grader.checks.source import Source
