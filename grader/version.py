@@ -1,1 +1,1 @@
-VERSION = "0.4.8"
+VERSION = "0.4.9"

@@ -72,7 +72,7 @@ def _draft(drafter: Drafter, files: list[Path]) -> None:
     if _show_unreached(unreached):
         more = " --file PATH" * any(example.files for example in spec.examples)
         more += " -- ARG..." * drafter.takes_arguments
-        print(f"These are not graded until you add a game: grader record NAME -a {path}{more}")
+        print(f"To grade what that leaves out, add a game: grader record NAME -a {path}{more}")
     print(f"\nIt is ready to grade with: grader grade FOLDER -a {path}")
     print(
         f"Before students get it, say what it must do in {made[0].parent / 'handout' / 'README.md'}"
@@ -111,7 +111,7 @@ def _answer(question: str) -> str | None:
 def _show_unreached(branches: list[str]) -> bool:
     if branches:
         print(
-            "\nNo reply was found that takes these branches:", *map(one_line, branches), sep="\n  "
+            "\nNo reply was found to try these lines fully:", *map(one_line, branches), sep="\n  "
         )
     return bool(branches)
 

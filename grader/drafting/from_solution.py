@@ -215,5 +215,9 @@ def _unreached(survey: Survey) -> Iterator[str]:
     outline = survey.program.outline
     for node, way in survey.unreached():
         file, line = place = outline.places[node]
-        never = f"never {str(way).lower()}" if isinstance(node, ast.If) else "never reached"
+        never = (
+            f"never {str(way).lower()}" if isinstance(node, ast.If | ast.IfExp) else "never reached"
+        )
         yield f"{file}:{line}: {never}: {outline.source(place)}"
+    for file, line in (prompt.line.stack[0] for prompt in survey.unvaried()):
+        yield f"{file}:{line}: never given a reply but your own: {outline.source((file, line))}"

@@ -56,10 +56,20 @@ SURVEY_GAMES = 40
 SURVEY_TURNS = 300
 # Games in which a reply of a doubtful kind must open a branch, or else be dropped.
 TRIALS_OF_A_REPLY = 3
-# Games spent on bringing computed values to their bounds.
-TRIALS_OF_BOUNDS = 300
-# Replies spent on waiting for rare luck, and the rare games that get runs of their own.
-TURNS_FOR_LUCK, GOALS = 1500, 20
+# The search for input that reaches bounds and branches, in tests passed. A reply counts as many.
+WORK_OF_STEERING, WORK_OF_A_TURN = 150_000, 30
+# Games that the open bounds share in one attempt, the fewest that each gets, and the attempts.
+TRIALS_OF_BOUNDS, FEWEST_TRIALS, ATTEMPTS = 300, 10, 2
+# An attempt starts from so many games, and moves so many numbers of each in so many steps.
+GAMES_FOR_A_BOUND, NUMBERS_STEERED, SECANT_STEPS = 3, 32, 4
+# Of one game, the numbers that leap, and the leaps of each kind.
+NUMBERS_THAT_LEAP, LEAPS_OF_A_GAME = 8, 80
+# A larger number could take the solution very long, and a longer text is not what anyone types.
+LARGEST_LEAP, LONGEST_REPLY = 100_000, 60
+# Replies spent on waiting for rare luck.
+TURNS_FOR_LUCK = 1500
+# The rare games that get runs of their own. With draws, fewer do, as each repeats its luck.
+GOALS, GOALS_WITH_DRAWS = 40, 20
 # In that count, so many draws are as much work as a reply.
 DRAWS_FOR_A_TURN = 10
 # Games in which the survey watches which draws show.

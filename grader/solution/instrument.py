@@ -6,7 +6,7 @@ which is slower, also reports every other test, comparison, conversion and assig
 
 import ast
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from types import CodeType
 from typing import Any, NamedTuple
 
@@ -16,6 +16,8 @@ from grader.solution.syntax import DRAWS, name_of, names_in, parsed
 
 RUN = "__run__"
 _SENTENCE = re.compile(r"\S+ \S+ \S+ \S| .*\?\s*$")
+# With their numbers of arguments, the functions that have a bound as much as an `if` has.
+_BOUNDED = {"min": 2, "max": 2, "abs": 1, "bisect": 2, "bisect_left": 2, "bisect_right": 2}
 PARSERS = ("int", "float", "Decimal", "Fraction", "eval")
 
 
@@ -26,6 +28,11 @@ class Site(NamedTuple):
     is_judged: bool = False
     template: Template = ()
     holes: Any = ()
+    # Of a comparison: whether the solution goes another way on each side of it.
+    is_fork: bool = True
+    # And for each operand, whether it is an entry of a table, and whether a whole table.
+    entries: Sequence[bool] = ()
+    tables: Sequence[bool] = ()
 
 
 class SolutionCode:
@@ -119,12 +126,32 @@ class _Rewriter(ast.NodeTransformer):
         self.generic_visit(node)
         if not self._is_watched:
             return node
+        self._note_comparison(node, self._original(node), is_fork=True)
         # Each operand reports itself, so that a chain still stops where it would.
         operands: list[ast.expr] = [
             self._report("operand", node, ast.Constant(side), operand)
             for side, operand in enumerate([node.left, *node.comparators])
         ]
         node.left, node.comparators = operands[0], operands[1:]
+        return node
+
+    def _note_comparison(self, node: ast.AST, test: ast.Compare, *, is_fork: bool) -> None:
+        sides = [test.left, *test.comparators]
+        entries = list(map(self._outline.is_entry, sides))
+        tables = list(map(self._outline.is_written, sides))
+        self._sites[self._numbers[node]] = Site(
+            test, is_fork=is_fork, entries=entries, tables=tables
+        )
+
+    def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
+        original = self._original(node)
+        self.generic_visit(node)
+        is_looked_up = isinstance(node.ctx, ast.Load) and not isinstance(
+            node.slice, ast.Slice | ast.Tuple
+        )
+        is_written = self._outline.is_written(original.value) and not self._outline.straight
+        if self._is_watched and is_looked_up and is_written:
+            node.slice = self._report("entry", node, node.slice)
         return node
 
     def visit_Assign(self, node: ast.Assign | ast.AnnAssign | ast.NamedExpr) -> Any:
@@ -164,6 +191,9 @@ class _Rewriter(ast.NodeTransformer):
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
         if _is_text(node) and isinstance(node.op, ast.Add):
             return self._text("text", node)
+        if isinstance(node.op, ast.Pow) and self._is_watched:
+            self.generic_visit(node)
+            return self._report("power", node, node)
         if not (isinstance(node.op, ast.Mod) and _is_text(node.left)):
             return self.generic_visit(node)
         holes = list(map(self._hole, getattr(node.right, "elts", [node.right])))
@@ -192,19 +222,20 @@ class _Rewriter(ast.NodeTransformer):
         has_argument = node.args and not (node.keywords or isinstance(node.args[0], ast.Starred))
         if self._is_watched and name in PARSERS and has_argument:
             node.args[0] = self._report("parsed", node.func, node.args[0])
-        if self._is_watched and has_argument and isinstance(node.func, ast.Name):
+        if self._is_watched and has_argument:
             self._watch_bound(node)
         return node
 
     def _watch_bound(self, call: ast.Call) -> None:
-        """`min(hours, 40)` and `abs(gap)` have a bound as much as an `if` has."""
         original, name = self._original(call), name_of(call)
         is_plain = name not in self._own and not isinstance(call.args[-1], ast.Starred)
-        if not (is_plain and (name, len(call.args)) in (("min", 2), ("max", 2), ("abs", 1))):
+        if not (is_plain and _BOUNDED.get(name) == len(call.args)):
             return
         left, right = [*original.args, ast.Constant(0)][:2]
         self._outline.parents[test := ast.Compare(left, [ast.Lt()], [right])] = original
-        self._sites[number := self._numbers[call]] = Site(test)
+        # At its bound, `min`, `max` or `abs` gives the same whichever side is taken.
+        self._note_comparison(call, test, is_fork=name.startswith("bisect"))
+        number = self._numbers[call]
         sides = [*call.args, ast.Constant(0)][:2]
         pair = [_call("operand", number, call, ast.Constant(n), x) for n, x in enumerate(sides)]
         first = ast.Subscript(ast.Tuple([*pair], ast.Load()), ast.Constant(0), ast.Load())

@@ -10,6 +10,7 @@ import tokenize
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from typing import Any
 
 from grader.errors import SpecError
 from grader.python_source import closure, source_text, syntax_error
@@ -23,8 +24,10 @@ from grader.solution.syntax import (
     has_draw,
     is_of_text,
     is_reply,
+    is_table,
     jumping_past,
     lines_of,
+    looked_up_by,
     name_of,
     names_in,
     parsed,
@@ -80,7 +83,44 @@ class Outline:
             for part in ast.walk(node)
         )
 
-    def is_guard(self, node: ast.If | ast.While) -> bool:
+    def is_written(self, node: ast.AST) -> bool:
+        """Whether it is fixed, or is a range or a table that is written out."""
+        if isinstance(node, ast.Call) and name_of(node) == "range":
+            return all(map(self.is_fixed, node.args))
+        return self.is_fixed(node) or (isinstance(node, ast.Name) and node.id in self.tables)
+
+    def is_entry(self, node: ast.AST) -> bool:
+        """Whether it is taken from a table that is written out, by a loop or by a key."""
+        if isinstance(node, ast.Subscript):
+            return name_of(node) in self._from_tables
+        return not self.is_fixed(node) and getattr(node, "id", "") in self._from_tables
+
+    @cached_property
+    def _from_tables(self) -> Names:
+        flows = [pair for node in self.nodes for pair in self._flows(node)]
+        tables = (name for name, value in flows if any(map(is_table, ast.walk(value))))
+        return self.spoilt(tables) - self.spoilt(_ASKING | DRAWS) | self.tables
+
+    @cached_property
+    def entries(self) -> set[float]:
+        """The numbers in its tables."""
+        return set(_numbers_in(table for table in self.nodes if is_table(table)))
+
+    @cached_property
+    def numbers(self) -> list[float]:
+        """The other numbers that it has written out."""
+        every = Counter(_numbers_in(self.trees.values()))
+        return sorted(every - Counter(_numbers_in(filter(is_table, self.nodes))))
+
+    def behind(self, node: ast.AST) -> Names:
+        """All the names that a test or a comparison goes by, however far back."""
+        return closure(tested(node) or names_in(node), self.uses)
+
+    def is_last_elif(self, node: ast.AST) -> bool:
+        is_elif = getattr(self.parents[node], "orelse", None) == [node]
+        return isinstance(node, ast.If) and is_elif and not node.orelse and self.is_judged(node)
+
+    def is_guard(self, node: ast.If | ast.IfExp | ast.While) -> bool:
         """Whether it always goes one way, as `while True` and the test of `__name__` do."""
         return self.is_fixed(node.test) or "__name__" in names_in(node.test)
 
@@ -205,6 +245,11 @@ class Outline:
         pairs = (pair for node in self.nodes for pair in stores(node))
         own = (x for name, x in pairs if name == getattr(value, "id", None))
         return next((x for x in own if isinstance(x, ast.List | ast.Tuple)), value)
+
+    @cached_property
+    def keys(self) -> Names:
+        """The variables that something is looked up by, and those that they come from."""
+        return self.sources(name for node in self.nodes for name in looked_up_by(node))
 
     @cached_property
     def keywords(self) -> Names:
@@ -380,3 +425,9 @@ class Outline:
             for other in used - {"self"}:
                 users[other].add(name)
         return users
+
+
+def _numbers_in(roots: Iterable[ast.AST]) -> Iterator[float]:
+    parts = (part for root in roots for part in ast.walk(root) if isinstance(part, ast.Constant))
+    values: Iterator[Any] = (part.value for part in parts)
+    return (value for value in values if type(value) in (int, float))

@@ -12,11 +12,12 @@ from collections.abc import Hashable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
+from grader.solution.comparisons import Comparison, Operator, is_number
 from grader.solution.instrument import SolutionCode
-from grader.solution.syntax import Names, name_of, names_in
+from grader.solution.syntax import Names, name_of, names_in, sides_of
 from grader.solution.trace import OutputLine
 from grader.solution.variation import NUMBER
-from grader.solution.watched import Comparison, Watched, is_number, members
+from grader.solution.watched import Watched, members
 from grader.spec.language.functions import END_OF_INPUT
 from grader.text import choices_in
 
@@ -26,7 +27,7 @@ _ORDERS = ast.Lt | ast.LtE | ast.Gt | ast.GtE
 class Link(NamedTuple):
     """A comparison of which one operand is the reply."""
 
-    link: tuple[int, int]
+    operator: Operator
     other: int
 
 
@@ -85,6 +86,9 @@ class Question:
     def takes_keys(self) -> bool:
         """Whether every sample names a thing that is there. Nothing rules on one that is not."""
         return len(self.samples) in self.keys.values()
+
+    def extend_alphabet(self, text: str | None) -> None:
+        self.alphabet = {*(self.alphabet or ()), *(text or "")}
 
     def takes(self, reply: str, game: Watched) -> bool:
         if self.is_open or not self.takes_keys:
@@ -153,6 +157,9 @@ class Prompts:
     def note_holders(self, game: Watched, reply: str) -> None:
         """A table that holds a sample reply, such as a list of prices, holds other right ones."""
         prompt = self.at(game.trace.lines[-1])
+        # A small number may be a key of some table by chance.
+        if reply.isdecimal() and prompt.into and prompt.into.isdisjoint(self._program.outline.keys):
+            return
         for name, value in held_by(game).items():
             is_table = isinstance(value, dict | list | tuple | set) and len(value) > 1
             is_key = isinstance(value, dict) and reply in map(str, value)
@@ -161,24 +168,30 @@ class Prompts:
                 prompt.holders.append(name)
 
     def _note(self, prompt: Question, reply: str, later: list[Comparison]) -> None:
-        for comparison in {each.link: each for each in reversed(later)}.values():
+        for comparison in {each.operator: each for each in reversed(later)}.values():
             for side, operand in enumerate(comparison.operands):
-                link, is_match = Link(comparison.link, 1 - side), _is_reply(operand, reply, prompt)
+                link, is_match = (
+                    Link(comparison.operator, 1 - side),
+                    _is_reply(operand, reply, prompt),
+                )
                 prompt.tally[link, is_match] += 1
                 if is_match:
                     prompt.matches[link][reply] = comparison
-                is_char = isinstance(operand, str) and len(operand) == 1 < len(reply)
-                if not prompt.is_number and (is_match or (is_char and operand in reply)):
-                    other = as_reply(comparison.operands[1 - side], reply)
-                    prompt.alphabet = {*(prompt.alphabet or ()), *(other or "")}
+                if is_match and not prompt.is_number:
+                    prompt.extend_alphabet(as_reply(comparison.operands[1 - side], reply))
+        chars = {*reply, *reply.lower(), *reply.upper()} if reply[1:] else ()
+        for operands in () if prompt.is_number else (each.operands for each in later):
+            for operand, other in operands, operands[::-1]:
+                if type(operand) is str and operand in chars:
+                    prompt.extend_alphabet(as_reply(other, reply))
 
     def _settle(self, prompt: Question) -> None:
         """Works out the ordinary moves from all that is known so far."""
         moves, constants, equals = [], list[str](), set[str]()
         for link, matches in prompt.matches.items():
-            node = self._program.code.sites[link.link[0]].node
-            operator = node.ops[link.link[1] - 1]
-            sides = [node.left, *node.comparators][link.link[1] - 1 :]
+            node = self._program.code.sites[link.operator.site].node
+            operator = node.ops[link.operator.place - 1]
+            sides = sides_of(node, link.operator.place)
             reply, comparison = next(iter(matches.items()))
             other, is_fixed = comparison.operands[link.other], self._is_fixed(sides[link.other])
             if self._is_chance(prompt, link) or self._is_fixed(sides[1 - link.other]):
@@ -188,6 +201,10 @@ class Prompts:
                 is_above = is_above and all(float(text) < other - 1 for text in prompt.ordinary)
                 prompt.below_bound = as_reply(other - 1, reply) if is_above else None
             elif isinstance(operator, _ORDERS) and is_number(other):
+                is_fixed |= link.operator.entry is not None
+                # `if count < 1` rules on zero, as `if count > 1` does not.
+                is_floor = isinstance(operator, ast.Lt | ast.GtE) == bool(link.other)
+                constants += ["0"] * (is_fixed and is_floor and other == 1)
                 moves.append(
                     ReplyKind("near", as_reply(other, reply) or "" if is_fixed else "", link)
                 )

@@ -13,6 +13,7 @@ from random import Random
 from typing import Any
 
 from grader.solution import budgets
+from grader.solution.comparisons import Comparison, is_number
 from grader.solution.game_history import History
 from grader.solution.instrument import SolutionCode
 from grader.solution.prompts import (
@@ -25,7 +26,7 @@ from grader.solution.prompts import (
     options_in,
 )
 from grader.solution.surroundings import Inputs
-from grader.solution.syntax import name_of
+from grader.solution.syntax import name_of, sides_of
 from grader.solution.trace import OutputLine
 from grader.solution.variation import (
     NUMBER,
@@ -37,7 +38,7 @@ from grader.solution.variation import (
     places_in,
     text_like,
 )
-from grader.solution.watched import Comparison, Watched, as_it_is, is_number
+from grader.solution.watched import Watched, as_it_is
 
 _TASTES = (0.2, 1.0, 1.0, 4.0)
 _WEIGHTS = {"like": 3.0, "operand": 2.0, "earlier": 0.5}
@@ -72,6 +73,7 @@ class Replies:
         *,
         luck: int | None = None,
         trial: tuple[Question, ReplyKind] | None = None,
+        most_steps: int = budgets.STEPS,
     ) -> Watched:
         """A game that the solution plays alone. With a `trial`, it ends soon after that move."""
         last_turn = len(start) + _PROMPTS_AHEAD if trial else None
@@ -93,6 +95,7 @@ class Replies:
 
         for _ in range(1 if trial else budgets.RETRIES):
             game = Watched(History(self.program, inputs, replies), luck, answer)
+            game.most_steps = most_steps
             # Only the survey learns from them.
             game.most_comparisons *= self.is_learning
             game.run()
@@ -119,7 +122,9 @@ class Replies:
             left.clear()
             return self._any_reply(game, prompt, random, taste)
 
-        return Watched(History(self.program, inputs), taste, answer).played()
+        game = Watched(History(self.program, inputs), taste, answer)
+        game.most_steps = old.trace.steps_astray
+        return game.played()
 
     def choose(self, history: History, random: Random, taste: int) -> str | None:
         """For one outcome of the draws that are still open. None if there is no fair reply."""
@@ -219,7 +224,8 @@ class Replies:
             return mistyped(samples, random)
         # A word from one of the solution's lists, such as a month, stands for any other there.
         lists = self.program.outline.word_lists
-        text = sample if self._is_choice(prompt) else text_like(samples, random, prompt.alphabet)
+        is_kept = self._is_choice(prompt) or (sample in lists and random.random() < 0.5)
+        text = sample if is_kept else text_like(samples, random, prompt.alphabet)
         return re.sub(r"\w+", lambda word: random.choice(lists.get(word[0], [word[0]])), text)
 
     def _is_choice(self, prompt: Question) -> bool:
@@ -246,9 +252,9 @@ class Replies:
 
     def _operands(self, game: Watched, prompt: Question, link: Link, random: Random) -> list[str]:
         """What the solution would compare the reply with at this point of the game."""
-        node = self.program.code.sites[link.link[0]].node
-        other = [node.left, *node.comparators][link.link[1] - 1 + link.other]
-        is_member = isinstance(node.ops[link.link[1] - 1], ast.In | ast.NotIn)
+        node = self.program.code.sites[link.operator.site].node
+        other = sides_of(node, link.operator.place)[link.other]
+        is_member = isinstance(node.ops[link.operator.place - 1], ast.In | ast.NotIn)
         held = None
         if not self._was_held[prompt, link, False] and name_of(other) in (names := held_by(game)):
             reply, seen = next(iter(prompt.matches[link].items()))
@@ -270,7 +276,7 @@ class Replies:
         turn, picks = len(game.replies), {draw.number: draw.domain for draw in game.chance.draws}
 
         def found(probe: Watched) -> list[Comparison]:
-            return [c for c in probe.comparisons if c.asked > turn and c.link == link.link]
+            return [c for c in probe.comparisons if c.asked > turn and c.operator == link.operator]
 
         def answer(probe: Watched) -> str | None:
             if found(probe) or len(probe.replies) > turn + _PROMPTS_AHEAD:

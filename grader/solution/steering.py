@@ -1,144 +1,151 @@
-"""Brings a computed value, such as an average, to each side of a bound and onto it.
+"""Searches for the input that takes a solution to each side of a bound, and down each branch.
 
-It changes one number of a game's input at a time, and takes the value to change in proportion: the
-secant method.
+A number is brought to a bound by the secant method: it is changed a little, and the value that is
+compared is taken to change in proportion. What that leaves closed is tried with `leaps.py`.
 """
 
-from __future__ import annotations
-
+import ast
 import math
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import Any
 
-from grader.solution.budgets import TRIALS_OF_BOUNDS
+from grader.solution import budgets
+from grader.solution.comparisons import Bound
+from grader.solution.given import Given
+from grader.solution.instrument import SolutionCode
+from grader.solution.leaps import other_lengths, other_values
 from grader.solution.prompts import Prompts
-from grader.solution.surroundings import Inputs
-from grader.solution.variation import NUMBER, places_in, with_numbers
-from grader.solution.watched import Watched, is_number
-
-_GAMES_FOR_A_BOUND = 3
-_NUMBERS_OF_A_GAME = 32
-_SECANT_STEPS = 4
+from grader.solution.syntax import sides_of
+from grader.solution.variation import places_in
+from grader.solution.watched import Watched
 
 
-class Numbers(NamedTuple):
-    """The numbers in a game's replies, arguments and files, in that order."""
+class Steering:
+    """`games` and `reached` are the survey's, and must gain each game that is found."""
 
-    game: Watched
-    texts: list[str]
+    def __init__(
+        self,
+        program: SolutionCode,
+        games: Sequence[Watched],
+        reached: Mapping[Hashable, Watched],
+        prompts: Prompts,
+        play: Callable[[Given], Watched],
+    ) -> None:
+        self._outline, self._sites = program.outline, program.code.sites
+        self._games, self._reached, self._prompts, self._play = games, reached, prompts, play
+        self._attempts: Counter[Bound] = Counter()
+        self._leapt_from: set[Watched] = set()
+        self._work = 0
 
-    @classmethod
-    def of(cls, game: Watched) -> Numbers:
-        return cls(game, [number for text in _given(game) for number in NUMBER.findall(text)])
+    def found(self) -> Iterator[Watched]:
+        """Each game may come to further bounds, so it goes on until nothing is left to try."""
+        while self._work < budgets.WORK_OF_STEERING:
+            bounds = [x for x in self._open_bounds() if self._attempts[x] < budgets.ATTEMPTS]
+            self._attempts.update(bounds)
+            for bound in bounds:
+                share = max(budgets.TRIALS_OF_BOUNDS // len(bounds), budgets.FEWEST_TRIALS)
+                yield from filter(self._is_answered, islice(self._towards(bound), share))
+            if not bounds:
+                if not (
+                    start := next((x for x in self._starts() if x not in self._leapt_from), None)
+                ):
+                    return
+                self._leapt_from.add(start)
+                yield from filter(self._is_answered, self._leaps(Given.of(start)))
 
-    def changed(self, number: int, text: str) -> Numbers:
-        return Numbers(self.game, [*self.texts[:number], text, *self.texts[number + 1 :]])
+    def _open_bounds(self) -> list[Bound]:
+        met = dict.fromkeys(bound for game in self._games for bound in game.gaps)
+        return list(filter(self._is_open, met))
 
-    def replies(self) -> tuple[str, ...]:
-        return tuple(self._filled()[: len(self.game.replies)])
+    def _is_open(self, bound: Bound) -> bool:
+        wanted = [("bound", bound, side) for side in (-1, 0, 1)]
+        wanted += [("gap", bound, gap) for gap in (-1, 1) if ("gap", bound, 0) in self._reached]
+        return not all(feature in self._reached for feature in wanted)
 
-    def inputs(self) -> Inputs:
-        args, files = self.game.history.inputs
-        texts = self._filled()[len(self.game.replies) :]
-        return Inputs(tuple(texts[: len(args)]), dict(zip(files, texts[len(args) :], strict=True)))
+    def _nearest(self, bound: Bound) -> list[Watched]:
+        met = [game for game in self._games if bound in game.gaps]
+        return sorted(met, key=lambda game: abs(game.gaps[bound]))
 
-    def is_free(self, number: int, prompts: Prompts) -> bool:
-        """Whether it is a quantity, and not a choice from a menu or a part of a code."""
-        owner = self._owners()[number]
-        if owner >= len(self.game.replies):
-            return True
-        prompt, reply = prompts.at(self.game.prompts[owner]), self.game.replies[owner]
-        is_quantity = prompt.is_number or not reply.isdecimal()
-        return is_quantity and reply not in prompt.constants and prompt.is_open
+    def _towards(self, bound: Bound) -> Iterator[Watched]:
+        for game in self._nearest(bound)[: budgets.GAMES_FOR_A_BOUND]:
+            given = Given.of(game)
+            for number in given.free(self._prompts)[: budgets.NUMBERS_STEERED]:
+                if self._is_open(bound) and self._work < budgets.WORK_OF_STEERING:
+                    yield from self._secant(given, number, bound)
 
-    def allows(self, number: int, value: float) -> bool:
-        """A file's numbers stay among its own. Others stay positive, and of a likely size."""
-        owners, given = self._owners(), _given(self.game)
-        if owners[number] < len(given) - len(self.game.history.inputs.files):
-            return 0 < value <= 10 * abs(float(self.texts[number]))
-        own = [float(text) for text in NUMBER.findall(given[owners[number]])]
-        return min(own) / 2 <= value <= max(own)
+    def _secant(self, given: Given, number: int, bound: Bound) -> Iterator[Watched]:
+        places = places_in(given.numbers[number])
+        unit, old = 10.0**-places, float(given.numbers[number])
+        tried, old_gap = {round(old, places)}, given.game.gaps[bound]
+        # Where the number itself is held against one that the solution names, that one and its
+        # neighbours are ruled on, however far off they are.
+        pair = [float(side) for side in given.game.nearest[bound]]
+        sides = sides_of(self._sites[bound.operator.site].node, bound.operator.place)
+        is_named = bound.operator.entry is not None or any(map(self._outline.is_written, sides))
+        is_named = is_named and given.is_typed(number) and old in pair
 
-    def _owners(self) -> list[int]:
-        return [n for n, text in enumerate(_given(self.game)) for _ in NUMBER.findall(text)]
+        def allows(value: float) -> bool:
+            is_beside = is_named and value >= 0 and any(abs(value - side) <= 1 for side in pair)
+            return is_beside or given.allows(number, value)
 
-    def _filled(self) -> list[str]:
-        left = iter(self.texts)
-        return [with_numbers(text, left) for text in _given(self.game)]
+        def played(value: float) -> Watched:
+            return self._played(given.with_number(number, f"{value:.{places}f}"))
 
+        new = old + unit if given.allows(number, old + unit) else old - unit
+        if old_gap == 0 and allows(old - unit):
+            yield played(old - unit)
+        for _ in range(budgets.SECANT_STEPS):
+            if (new := round(new, places)) in tried or not allows(new):
+                return
+            tried.add(new)
+            yield (game := played(new))
+            if bound not in game.gaps or (gap := game.gaps[bound]) == old_gap:
+                return
+            root = new - gap * (new - old) / (gap - old_gap)
+            # Once on the bound, or as near as can be, the next step goes past it.
+            step = math.copysign(unit, new - old)
+            old, old_gap, new = new, gap, new + step if round(root, places) in tried else root
 
-def steered(
-    games: Sequence[Watched],
-    reached: Mapping[Hashable, Watched],
-    prompts: Prompts,
-    play: Callable[[Numbers], Watched],
-) -> Iterator[Watched]:
-    """The games that are tried. Whoever takes them must add what they meet to `reached`."""
+    def _starts(self) -> Iterator[Watched]:
+        """A game at each test that has gone only one way, each table and each open bound."""
+        features: list[Any] = list(self._reached)
+        for kind, site, way in (feature for feature in features[::-1] if len(feature) == 3):
+            is_closed = kind == "test" and (kind, site, not way) not in self._reached
+            if kind == "entry" or (is_closed and not self._is_fixed(self._sites[site].node)):
+                yield self._reached[kind, site, way]
+        yield from (self._nearest(bound)[0] for bound in self._open_bounds()[::-1])
 
-    def is_open(link: tuple[int, int]) -> bool:
-        wanted = [("bound", *link, side) for side in (-1, 0, 1)]
-        is_whole = ("gap", *link, 0) in reached
-        return not reached.keys() >= {
-            *wanted,
-            *(("gap", *link, gap) for gap in (-1, 1) if is_whole),
-        }
+    def _is_fixed(self, node: ast.AST) -> bool:
+        return isinstance(node, ast.If | ast.While) and self._outline.is_guard(node)
 
-    def trials(link: tuple[int, int]) -> Iterator[Watched]:
-        near = [
-            (abs(gap), n) for n, game in enumerate(games) if (gap := _gap(game, link)) is not None
+    def _leaps(self, given: Given) -> Iterator[Watched]:
+        """A text of another length may be malformed, so it must open what goes by its length."""
+        has_lengths = any("len" in self._outline.behind(x.node) for x in self._sites.values())
+        lengths = other_lengths(given, self._prompts) if has_lengths else ()
+        for game in map(self._played, islice(lengths, budgets.LEAPS_OF_A_GAME)):
+            nodes = (self._sites[site].node for _, site in self._opened_by(game))
+            yield from [game] * any("len" in self._outline.behind(node) for node in nodes)
+        values = islice(other_values(given, self._prompts), budgets.LEAPS_OF_A_GAME)
+        yield from filter(self._opened_by, map(self._played, values))
+
+    def _opened_by(self, game: Watched) -> list[tuple[str, int]]:
+        """The kind and the site of each thing that it is the first to meet."""
+        new: set[Any] = game.features - self._reached.keys()
+        return [
+            (kind, at.operator.site if isinstance(at, Bound) else at)
+            for kind, at, *_ in new
+            if kind in ("test", "entry", "bound", "gap")
         ]
-        for _, best in sorted(near)[:_GAMES_FOR_A_BOUND]:
-            numbers = Numbers.of(games[best])
-            free = (n for n in range(len(numbers.texts)) if numbers.is_free(n, prompts))
-            for number in islice(free, _NUMBERS_OF_A_GAME):
-                for game in _secant(numbers, number, link, play):
-                    yield game
-                    if not is_open(link):
-                        return
 
-    links = {each.link: None for game in games for each in game.comparisons}
-    links = {link: None for link in links if any(("bound", *link, s) in reached for s in (-1, 1))}
-    for link in filter(is_open, links):
-        yield from islice(trials(link), TRIALS_OF_BOUNDS // sum(map(is_open, links)))
+    def _is_answered(self, game: Watched) -> bool:
+        """A reply that falls past the last `elif`, with nothing said of it, is not ruled on."""
+        new: set[Any] = game.features - self._reached.keys()
+        failed = (self._sites[x[1]].node for x in new if x[0] == "test" and not x[2])
+        return any(x[0] == "said" for x in new) or not any(map(self._outline.is_last_elif, failed))
 
-
-def _secant(
-    numbers: Numbers, number: int, link: tuple[int, int], play: Callable[[Numbers], Watched]
-) -> Iterator[Watched]:
-    places = places_in(numbers.texts[number])
-    unit, old = 10.0**-places, float(numbers.texts[number])
-    tried, old_gap = {round(old, places)}, _gap(numbers.game, link)
-    new = old + unit if numbers.allows(number, old + unit) else old - unit
-    # Zero is ruled on where the number itself is held against a fixed bound beside it.
-    pairs = (each.operands for each in numbers.game.comparisons if each.link == link)
-    is_ruled = any(pair in ((old, 1), (1, old), (old, 0), (0, old)) for pair in pairs)
-    program = numbers.game.history.program
-    node = program.code.sites[link[0]].node
-    is_ruled &= any(map(program.outline.is_fixed, (node.left, *node.comparators)))
-    if old_gap == 0 and (numbers.allows(number, old - unit) or (is_ruled and old == unit)):
-        yield play(numbers.changed(number, f"{old - unit:.{places}f}"))
-    for _ in range(_SECANT_STEPS):
-        new = round(new, places)
-        if new in tried or not (numbers.allows(number, new) or (is_ruled and new == 0)):
-            return
-        tried.add(new)
-        yield (game := play(numbers.changed(number, f"{new:.{places}f}")))
-        if (gap := _gap(game, link)) is None or old_gap is None or gap == old_gap:
-            return
-        root = new - gap * (new - old) / (gap - old_gap)
-        # Once on the bound, or as near as can be, the next step goes past it.
-        step = math.copysign(unit, new - old)
-        old, old_gap, new = new, gap, new + step if round(root, places) in tried else root
-
-
-def _gap(game: Watched, link: tuple[int, int]) -> float | None:
-    """The least difference between the two sides, over all the times that they are compared."""
-    pairs = (each.operands for each in game.comparisons if each.link == link)
-    gaps = (float(a) - float(b) for a, b in pairs if is_number(a) and is_number(b))
-    return min(gaps, key=abs, default=None)
-
-
-def _given(game: Watched) -> list[str]:
-    args, files = game.history.inputs
-    return [*game.replies, *args, *files.values()]
+    def _played(self, given: Given) -> Watched:
+        game = self._play(given)
+        self._work += budgets.WORK_OF_A_TURN * (len(game.replies) + 1) + game.trace.steps
+        return game

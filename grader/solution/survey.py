@@ -17,13 +17,14 @@ from grader.errors import SpecError
 from grader.solution import budgets
 from grader.solution.chance import luck_for
 from grader.solution.game_history import History
+from grader.solution.given import Given
 from grader.solution.instrument import SolutionCode
 from grader.solution.prompts import Question, ReplyKind, constants_in, held_by
 from grader.solution.replies import Replies
 from grader.solution.showing import Showing
-from grader.solution.steering import Numbers, steered
+from grader.solution.steering import Steering
 from grader.solution.surroundings import Inputs
-from grader.solution.syntax import names_in, tested
+from grader.solution.syntax import Loop, names_in, tested
 from grader.solution.trace import Breakdown, Trace
 from grader.solution.variation import NUMBER, inputs_like, number_like
 from grader.solution.watched import Watched
@@ -91,14 +92,14 @@ class Survey:
         self.is_random = any(game.trace.draws for game in self.games)
         words = [ReplyKind("text", word) for word in dict.fromkeys(constants_in(program))]
         self._admit(Question.offered)
+        # Before any junk is tried, so that none is let in for what a sensible reply can do.
+        steering = Steering(program, self.games, self.reached, self.replies.prompts, self._replay)
+        self._steer(steering)
         self._admit(Question.junk, is_junk=True)
         self._admit(lambda prompt: [ReplyKind("like")] * prompt.takes_keys, is_junk=True)
         self._admit(lambda prompt: [ReplyKind("text", "")], is_junk=True)
         self._admit(lambda prompt: words + held * (prompt.alphabet is not None))
-        # A branch that the first pass opens may have bounds of its own.
-        for _ in range(0 if self.is_random else 2):
-            for game in steered(self.games[:], self.reached, self.replies.prompts, self._replay):
-                self._keep(game)
+        self._steer(steering)
         if self.is_random:
             self._wait_for_luck()
         self.replies.is_learning = False
@@ -106,7 +107,8 @@ class Survey:
         # A file that starts empty and is read back is the program's own store, in any format.
         given = {name for inputs in self._inputs for name, text in inputs.files.items() if text}
         self._stores = {name for game in self.games for name in game.surroundings.read} - given
-        self._goals = list(islice(self._rare_games(), budgets.GOALS))
+        most = budgets.GOALS_WITH_DRAWS if self.is_random else budgets.GOALS
+        self._goals = list(islice(self._rare_games(), most))
         watched = [*self.games[-budgets.GAMES_WATCHED :], *self.hidden]
         # A program whose game goes on much longer than any of these is followed no further.
         longest = max(len(game.replies) for game in (*self.games, *self.samples, *watched))
@@ -132,7 +134,8 @@ class Survey:
             game = self._refreshed(*self._goals[aim % len(self._goals)], random)
         else:
             games = (self.fresh_game(random, seed) for _ in range(budgets.RETRIES))
-            game = next(filter(self._is_ruled_on, games), self.samples[0])
+            found = next(filter(self._is_ruled_on, games), None)
+            game = found or random.choice(self.games or self.samples)
         return Script.of(game)._replace(luck=seed)
 
     @property
@@ -148,13 +151,23 @@ class Survey:
         outline, found = self.program.outline, list[tuple[ast.AST, bool]]()
         reached = set(self.reached).union(*(game.features for game in self.hidden))
         for number, site in self.program.code.sites.items():
-            is_test = isinstance(site.node, ast.If) and not outline.is_guard(site.node)
+            is_test = isinstance(site.node, ast.If | ast.IfExp) and not outline.is_guard(site.node)
             ways = [way for way in (True, False) if ("test", number, way) not in reached]
             if is_test and len(ways) == 1:
                 found.append((site.node, ways[0]))
+            elif isinstance(site.node, Loop) and site.node.orelse and ways == [False]:
+                found.append((site.node.orelse[0], True))
             elif isinstance(site.node, ast.ExceptHandler | ast.pattern) and True in ways:
                 found.append((site.node, True))
         return sorted(found, key=lambda pair: outline.places[pair[0]])
+
+    def unvaried(self) -> list[Question]:
+        """The questions that take any text, for which only a sample or two were found to fit."""
+        prompts = self.replies.prompts
+        typed = (pair for x in self.games for pair in zip(x.prompts, x.replies, strict=False))
+        varied = {own for line, reply in typed if reply not in (own := prompts.at(line)).samples}
+        few = (x for x in prompts.known.values() if x.is_open and len(set(x.samples)) in (1, 2))
+        return [prompt for prompt in few if prompt not in varied]
 
     def refuse_bad_luck(self) -> None:
         """With the samples' own replies, in order, a crash can only be the solution's doing."""
@@ -226,6 +239,11 @@ class Survey:
                 break
         return unended
 
+    def _steer(self, steering: Steering) -> None:
+        for game in () if self.is_random else steering.found():
+            if not game.features <= self.reached.keys():
+                self._keep(game)
+
     def _keep(self, game: Watched) -> None:
         if game.trace.failure and not game.trace.failure.is_crash:
             raise refusal(game.trace.failure)
@@ -245,9 +263,7 @@ class Survey:
 
     def _wait_for_luck(self) -> None:
         """For each branch that turns on a draw, and for a tie of numbers that come either way."""
-        below = (
-            x[:3] for x in self.reached if isinstance(x, tuple) and x[0] == "bound" and x[3] < 0
-        )
+        below = (x[:2] for x in self.reached if isinstance(x, tuple) and x[::2] == ("bound", -1))
         ties = {(*link, 0) for link in below if (*link, 1) in self.reached}
         code, drawn = self.program.code, self.program.outline.drawn
         lucky = {node for node, _ in self.unreached() if tested(node) & drawn}
@@ -303,14 +319,21 @@ class Survey:
         asked = [self.replies.prompts.at(line) for line in base.prompts]
         turn = asked.index(prompt) if prompt in asked else 0
         start = tuple(base.replies[:turn])
+        # On junk, a loop need not end.
+        most = max(game.trace.steps_astray for game in self.games)
         game = self.replies.play(
-            base.history.inputs, self._random, start, luck=base.luck, trial=(prompt, move)
+            base.history.inputs,
+            self._random,
+            start,
+            luck=base.luck,
+            trial=(prompt, move),
+            most_steps=most,
         )
         return (game, turn) if prompt in asked else None
 
-    def _replay(self, numbers: Numbers, random: Random | None = None) -> Watched:
-        inputs, replies = numbers.inputs(), numbers.replies()
-        return self.replies.replay(numbers.game, inputs, replies, random or self._random)
+    def _replay(self, given: Given, random: Random | None = None) -> Watched:
+        inputs, replies = given.inputs(), given.replies()
+        return self.replies.replay(given.game, inputs, replies, random or self._random)
 
     def _rare_games(self) -> Iterator[tuple[Watched, set[Hashable]]]:
         """Few games that have between them all that fresh games seldom have."""
@@ -334,14 +357,13 @@ class Survey:
 
     def _refreshed(self, game: Watched, goal: set[Hashable], random: Random) -> Watched:
         """With as many of its numbers changed as can be, while it still meets the goal."""
-        numbers = Numbers.of(game)
-        for number in random.sample(range(len(numbers.texts)), min(len(numbers.texts), 6)):
-            changed = numbers.changed(number, number_like([numbers.texts[number]], random))
+        given = Given.of(game)
+        free = given.free(self.replies.prompts)
+        for number in random.sample(free, min(len(free), 6)):
+            changed = given.with_number(number, number_like([given.numbers[number]], random))
             trial = self._replay(changed, random)
-            is_alike = trial.features >= goal and trial.features <= self.reached.keys()
-            is_alike = is_alike and numbers.is_free(number, self.replies.prompts)
-            if is_alike and self._is_ruled_on(trial):
-                game, numbers = trial, changed
+            if goal <= trial.features <= self.reached.keys() and self._is_ruled_on(trial):
+                game, given = trial, changed
         return game
 
 

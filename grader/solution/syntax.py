@@ -58,6 +58,27 @@ def tested(fork: ast.AST) -> Names:
     return frozenset(name for part in parts if part for name in names_in(part))
 
 
+def sides_of(comparison: ast.Compare, place: int) -> list[ast.expr]:
+    """The two operands of one of a chain's operators, which count from 1."""
+    return [comparison.left, *comparison.comparators][place - 1 : place + 1]
+
+
+def looked_up_by(node: ast.AST) -> Names:
+    match node:
+        case ast.Subscript(_, key) | ast.Call(ast.Attribute(_, "get" | "pop"), [key, *_]):
+            return names_in(key)
+        case ast.Compare(key, [ast.In() | ast.NotIn()], [table]) if name_of(table) != "range":
+            return names_in(key)
+    return frozenset()
+
+
+def is_table(node: ast.AST) -> bool:
+    """Whether it is a list, tuple, set or dict that is written out, with several constants."""
+    is_display = isinstance(node, ast.List | ast.Tuple | ast.Set | ast.Dict)
+    parts = ast.walk(node) if is_display else ()
+    return sum(isinstance(part, ast.Constant) for part in parts) > 1
+
+
 def stores(node: ast.AST) -> Iterator[tuple[str, ast.AST]]:
     """Each name that a node sets, with the expression that it is set from."""
     targets: list[ast.expr]

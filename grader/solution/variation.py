@@ -21,7 +21,7 @@ _SEPARATORS = "|;, -:"
 _WORD = re.compile(r"\b[A-Za-z][a-z]{2,}\b")
 _WORDS = (
     "amber birch cedar delta ember fern grove hazel iris juniper kelp lotus maple nutmeg "
-    "olive pebble quartz river sage tulip umber violet willow yarrow"
+    "olive onyx pebble quartz river sage tulip umber violet willow yarrow"
 ).split()
 
 

@@ -7,38 +7,37 @@ import sys
 import traceback
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from contextlib import suppress
-from decimal import Decimal
-from fractions import Fraction
 from itertools import islice, pairwise
-from typing import Any, NamedTuple, TypeGuard
+from math import inf
+from typing import Any
 
 from grader.solution import budgets
+from grader.solution.comparisons import (
+    Bound,
+    Comparison,
+    Number,
+    Operator,
+    is_number,
+    parts_compared,
+)
 from grader.solution.execution import Execution
 from grader.solution.game_history import History
+from grader.solution.instrument import Site
 from grader.solution.pieces import Filled
 from grader.solution.syntax import name_of
 from grader.solution.trace import OutputLine, Trace
 
-Number = int | float | Decimal | Fraction
 _COMPARISONS_KEPT = 2000
 _MEMBERS_KEPT = 200
 # A question that is asked again may have a line or two of its own above its prompt.
 _LINES_OF_A_QUESTION = 3
 
 
-class Comparison(NamedTuple):
-    # The site, and which of a chain's operators it is.
-    link: tuple[int, int]
-    operands: tuple[Any, Any]
-    # How many replies had been read.
-    asked: int
-
-
 class Watched(Execution):
     """`answer` is asked for each reply past the history's, and may give None to stop there.
 
     `features` are the branches taken, the lines printed, the ways in which a prompt came again,
-    and the side of each bound that was met.
+    the entries of tables that were looked up, and the side of each bound that was met.
     Nothing is noted of the part that `before` has been through.
     """
 
@@ -57,6 +56,9 @@ class Watched(Execution):
         self._compared: set[int] = set()
         self.features: set[Hashable] = set()
         self.comparisons: list[Comparison] = []
+        # For each bound, the two sides when they were nearest, and their difference then.
+        self.gaps: dict[Bound, float] = {}
+        self.nearest: dict[Bound, tuple[Number, Number]] = {}
         self.most_comparisons = _COMPARISONS_KEPT
         # The trace as it was at each prompt.
         self.turns: list[Trace] = []
@@ -107,25 +109,50 @@ class Watched(Execution):
         left, self._operands[site] = self._operands.get(site), value
         if not side or self.trace.calls < self._before.calls:
             return value
+        own = self._sites[site]
+        operator = Operator(site, side, self._entry_among(own, side, left, value))
         if is_number(left) and is_number(value):
-            # The best so far may have started as this very item.
-            is_tie = left == value and site in self._compared
-            self._compared.add(site)
-            self.features.add(("bound", site, side, (left > value) - (left < value)))
-            if type(left) is type(value) is int:
-                # Whole numbers can also miss a bound by one.
-                self.features.add(
-                    ("gap", site, side, left - value if abs(left - value) == 1 else 0)
-                )
-            # At their bound, `min`, `max` and `abs` give the same whichever side is taken.
-            is_fork = not isinstance(self.history.program.outline.nodes[site], ast.Call)
-            if is_fork and (_is_too_close(left, value) or (is_tie and self._keeps_the_best(site))):
-                self._note_toss_up()
+            self._meet(Bound(operator, 0), left, value)
+        elif type(left) is not str:
+            pairs = parts_compared(left, value, own.tables[side - 1] or own.tables[side])
+            for part, pair in enumerate(pairs):
+                self._meet(Bound(operator, part), *pair)
         if len(self.comparisons) < self.most_comparisons:
-            self.comparisons.append(
-                Comparison((site, side), (as_it_is(left), as_it_is(value)), self.asked)
-            )
+            operands = as_it_is(left), as_it_is(value)
+            self.comparisons.append(Comparison(operator, operands, self.asked))
         return value
+
+    def _entry_among(self, site: Site, side: int, left: Any, right: Any) -> Number | None:
+        for value, is_entry in (left, site.entries[side - 1]), (right, site.entries[side]):
+            if is_entry and is_number(value) and value in self.history.program.outline.entries:
+                return value
+        return None
+
+    def _meet(self, bound: Bound, left: Number, right: Number) -> None:
+        site, gap = bound.operator.site, _difference(left, right)
+        # The best so far may have started as this very item.
+        is_tie = left == right and site in self._compared
+        self._compared.add(site)
+        self.features.add(("bound", bound, (left > right) - (left < right)))
+        if type(left) is type(right) is int:
+            # Whole numbers can also miss a bound by one.
+            self.features.add(("gap", bound, gap if abs(gap) == 1 else 0))
+        if abs(gap) < abs(self.gaps.get(bound, inf)):
+            self.gaps[bound], self.nearest[bound] = gap, (left, right)
+        is_open = _is_too_close(left, right) or (is_tie and self._keeps_the_best(site))
+        if is_open and self._sites[site].is_fork:
+            self._note_toss_up()
+
+    def entry(self, site: int, key: Any) -> Any:
+        if type(key) is str or (type(key) is int and key >= 0):
+            self.features.add(("entry", site, key))
+        return key
+
+    def power(self, site: int, result: Any) -> Any:
+        """`**` makes a complex number of a negative one's root, where `math.pow` has an error."""
+        if type(result) is complex:
+            self._note_toss_up()
+        return result
 
     def divisor(self, site: int, value: Callable[[], object]) -> None:
         """The solution may never come to divide by this zero, where a right program would."""
@@ -218,16 +245,19 @@ class Watched(Execution):
         return any(copies) and not all(copies)
 
 
-def is_number(value: object) -> TypeGuard[Number]:
-    return type(value) in (int, float, Decimal, Fraction)
-
-
 def rounds_either_way(number: float, show: Callable[[float], Any]) -> list[Any]:
     """The two ways to show a number that lies halfway, or else nothing."""
     margin = max(abs(number), 1) * budgets.NOISE
     ways = [show(number + margin * times) for times in (-2, -1, 1, 2)]
     is_tie = ways[0] == ways[1] != ways[2] == ways[3]
     return ways[1:3] if is_tie and abs(number) > margin else []
+
+
+def _difference(left: Number, right: Number) -> float:
+    try:
+        return float(left) - float(right)
+    except OverflowError:
+        return inf
 
 
 def _is_too_close(left: Number, right: Number) -> bool:

@@ -52,7 +52,7 @@ def verify(spec: Spec, settings: VerifyOptions) -> Iterator[Claim]:
     if spec.solution:
         refuse_unsound(spec, spec.solution)
         missed = tuple(unreached_in(model_of(spec).survey))
-        summary = f"{len(missed)} never taken, and so not graded" if missed else "all are taken"
+        summary = f"{len(missed)} not tried fully" if missed else "all are taken"
         yield Claim(name="branches", summary=summary, notes=missed)
     yield from check_rounding(spec, reference.solution, settings)
     yield _check_rules(spec, reference, results, settings)

@@ -18,13 +18,14 @@ from grader.judge.models.solution_steps import Steps
 from grader.judge.observations import Observation
 from grader.judge.wording.wording import is_bare
 from grader.solution.budgets import GAMES_SEARCHED, MANY_OUTCOMES, WORK_TO_READ
+from grader.solution.comparisons import is_number
 from grader.solution.game_history import History
 from grader.solution.instrument import SolutionCode
 from grader.solution.outcomes import Outcomes
 from grader.solution.surroundings import Inputs
 from grader.solution.survey import Script, Survey
 from grader.solution.trace import OutputLine
-from grader.solution.watched import Watched, is_number
+from grader.solution.watched import Watched
 from grader.spec.model import Spec
 
 if TYPE_CHECKING:

@@ -9,12 +9,13 @@ from grader.judge.models.solution_states import NextLine
 from grader.judge.observations import Observation
 from grader.judge.retrace import Assignment, Retrace, Shown
 from grader.judge.wording.values import numbers_in
+from grader.solution.comparisons import is_number
 from grader.solution.game_history import History
 from grader.solution.instrument import PARSERS
 from grader.solution.pieces import Filled
 from grader.solution.syntax import name_of
 from grader.solution.trace import OutputLine
-from grader.solution.watched import Watched, is_number
+from grader.solution.watched import Watched
 
 
 def retrace_solution(run: Sequence[Observation], retrace: Retrace) -> None:

@@ -16,11 +16,11 @@ from grader.errors import SpecError
 from grader.judge.due import Role, Step
 from grader.judge.models.solution_lines import Lines, is_worded
 from grader.judge.models.solution_rules import NamedRules
+from grader.solution.comparisons import is_number
 from grader.solution.survey import Survey
 from grader.solution.syntax import Jump, Loop, Names, name_of, names_in, tested
 from grader.solution.trace import OutputLine
 from grader.solution.undecided import Draw
-from grader.solution.watched import is_number
 from grader.spec.model import WORDING, Rule, Spec
 
 # Step numbers go by the line of the source, and stay the same while that line does.

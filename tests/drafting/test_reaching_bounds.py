@@ -1,0 +1,141 @@
+"""One sample game is enough to reach each bound of a solution, however that is written."""
+
+import pytest
+
+from grader.judge.plan import Plan
+from tests.drafting.drafted import draft
+from tests.judge.in_process import graded
+
+POSTAGE = """
+RATES = [(2, 1.5), (6, 3.0), (10, 4.0), (50, 4.75)]
+weight = float(input("Weight: "))
+for most, rate in RATES:
+    if weight <= most:
+        print(f"Postage: {weight * rate:.2f}")
+        break
+else:
+    print("Too heavy")
+"""
+STORM = """
+from bisect import bisect
+print("Category", bisect([74, 96, 111, 130, 157], int(input("Wind speed: "))))
+"""
+LEAP = """
+year = int(input("Year: "))
+if year % 4 == 0 and (year % 100 != 0 or year % 400 == 0):
+    print("A leap year")
+else:
+    print("A common year")
+"""
+DATE = """
+DAYS = {1: 31, 2: 28, 3: 31, 4: 30, 5: 31, 6: 30, 7: 31, 8: 31, 9: 30, 10: 31, 11: 30, 12: 31}
+month = int(input("Month: "))
+day = int(input("Day: "))
+if day in range(1, DAYS[month] + 1):
+    print("That date exists")
+else:
+    print("No such date")
+"""
+SEASON = """
+month = input("Month: ")
+day = int(input("Day: "))
+MONTHS = ["January", "February", "March", "April", "May", "June", "July"]
+if (3, 20) <= (MONTHS.index(month) + 1, day) < (6, 21):
+    print("It is spring")
+else:
+    print("It is another season")
+"""
+TILES = """
+POINTS = {1: "aeilnorstu", 2: "dg", 3: "bcmp", 4: "fhvwy", 5: "k", 8: "jx", 10: "qz"}
+word = input("Word: ").lower()
+score = sum(points for c in word for points, letters in POINTS.items() if c in letters)
+if len(word) >= 7:
+    score += 50
+print("Score:", score)
+"""
+MEDIAN = """
+marks = sorted(map(int, input("Marks: ").split()))
+half = len(marks) // 2
+print("Median:", marks[half] if len(marks) % 2 else (marks[half - 1] + marks[half]) / 2)
+"""
+TRIANGLE = """
+a, b, c = int(input("Side: ")), int(input("Next side: ")), int(input("Last side: "))
+print("It is", {1: "equilateral", 2: "isosceles", 3: "scalene"}[len({a, b, c})])
+"""
+DURATION = """
+days, rest = divmod(int(input("Seconds: ")), 86400)
+if days:
+    print("Days:", days)
+print("Hours:", rest // 3600)
+"""
+SEATS = """
+row = int(input("Row: "))
+if row < 1 or row > 4:
+    print("No such row")
+elif row == 1:
+    print("At the front")
+else:
+    print("Further back")
+"""
+CASES = {
+    "table": (POSTAGE, "3.5", [("(10, 4", "(11, 4"), ("4.75", "4.5"), ("Too heavy", "")]),
+    "bisect": (STORM, "80", [("157", "158"), ("111", "110")]),
+    "century": (LEAP, "2023", [(" or year % 400 == 0", "")]),
+    "range": (DATE, "3\n5", [("] + 1", "]"), ("] + 1", "] + 2")]),
+    "tuple": (SEASON, "April\n11", [("(3, 20) <=", "(3, 20) <"), ("(6, 21)", "(6, 22)")]),
+    "letters": (TILES, "Table", [(">= 7", "> 7"), ("10:", "9:"), ("5:", "6:")]),
+    "items": (MEDIAN, "71 45 88 62 90", [("half - 1", "half")]),
+    "entry": (TRIANGLE, "300\n400\n500", [("equilateral", "isosceles")]),
+    "truth": (DURATION, "4000", [('"Days:", days', '"Days:", days + 1')]),
+    "zero": (SEATS, "2", [("row < 1", "row < 0")]),
+}
+
+
+def typed_in(spec):
+    plan = Plan(spec, 1)
+    return [plan.model.script_of(run.variables).replies for run in plan.runs()]
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_a_mistake_far_from_the_sample_costs_a_rule(tmp_path, case):
+    source, game, mistakes = CASES[case]
+    spec, unreached = draft(tmp_path, source, [game])
+    assert not unreached
+    for right, wrong in mistakes:
+        assert right in source
+        assert graded(spec, source.replace(right, wrong)).lost() - {"wording"}, wrong
+
+
+def test_no_negative_number_is_typed_for_a_branch_that_a_large_one_takes(tmp_path):
+    spec, _ = draft(tmp_path, DURATION, ["4000"])
+    assert min(int(replies[0]) for replies in typed_in(spec)) > 0
+
+
+def test_a_text_keeps_its_form_where_nothing_goes_by_its_length(tmp_path):
+    source = "hours, minutes = input('Time: ').split(':')\nprint('Late:', int(minutes) > 30)"
+    spec, _ = draft(tmp_path, source + "\nprint('Parts:', len([hours, minutes]))", ["10:45"])
+    assert {len(replies[0].partition(":")[2]) for replies in typed_in(spec)} == {2}
+
+
+def test_a_negative_numbers_root_is_not_ruled_on(tmp_path):
+    source = "import math\na, b = float(input('Base: ')), float(input('Power: '))\nprint(a ** b)"
+    spec, _ = draft(tmp_path, source, ["-2.0\n3", "4.0\n0.5"])
+    assert not graded(spec, source.replace("a ** b", "math.pow(a, b)")).lost()
+
+
+def test_the_else_of_a_loop_and_of_an_expression_are_named_if_no_reply_takes_them(tmp_path):
+    source = (
+        "word = input('Word: ')\nsize = 1 if word != word[::-1] * 9 else 2\n"
+        "for letter in word:\n    print(letter * size)\n    break\nelse:\n    print('None')\n"
+    )
+    _, unreached = draft(tmp_path, source.replace("'Word: ')", "'Word: ') + '!'"), ["tea"])
+    assert [line.split(": ")[:2] for line in unreached] == [
+        ["solution.py:2", "never false"],
+        ["solution.py:7", "never reached"],
+    ]
+
+
+def test_a_question_that_only_the_samples_reply_fits_is_named(tmp_path):
+    source = "import json\nprint('Keys:', len(json.loads(input('Record: '))['name']))\n"
+    _, unreached = draft(tmp_path, source, ['{"name": null, "name": [true, false]}'])
+    assert [line.split(": ")[1] for line in unreached] == ["never given a reply but your own"]
