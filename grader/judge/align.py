@@ -161,6 +161,9 @@ def search(starts: Sequence[Reading], edits: Edits, band: int) -> list[Reading]:
         if not is_astray:
             tried[place] += len(reading.state.due())
             choices = max(choices, len(reading.state.due()))
+            if right_row := edits.right_row(reading):
+                heapq.heappush(queue, (right_row.cost, next(order), False, right_row))
+                continue
             heapq.heappush(queue, (cost + least_turn, next(order), True, reading))
         for onward in edits.astray(reading) if is_astray else edits.onward(reading):
             heapq.heappush(queue, (onward.cost, next(order), False, onward))

@@ -111,6 +111,16 @@ class Edits:
         self._end = len(screen.text)
         self._asks = ending is Ending.WAITING and question is None
 
+    def right_row(self, reading: Reading) -> Reading | None:
+        """As in any diff, a row that is just what is due needs no other reading."""
+        (due, *others), at = reading.state.due(), reading.at
+        text = self.screen.text[at : self.screen.line_end(at)]
+        is_row = due.step.is_row and not others and at < self.screen.last_line and text.strip()
+        if not (is_row and (matched := due.exactly(text))):
+            return None
+        seen = Observation(Kind.EXACT, due.step, at, text, matched)
+        return reading.passing(due.passed).then(seen, 0, self.screen.next_line(at), matched.after())
+
     def onward(self, reading: Reading) -> Iterator[Reading]:
         screen, at, dues = self.screen, reading.at, reading.state.due()
         for due in dues:

@@ -4,7 +4,6 @@ Its rows say nothing false if they are just what that choice would give, before 
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import chain
 
 from grader.judge.bounds import FLOOD
 from grader.judge.due import Due, Role, State, Step, sure_lines
@@ -22,13 +21,18 @@ class TrueLists:
         self, line: Observation, turns: Sequence[Turn], seen: Sequence[Observation], state: State
     ) -> bool:
         """`turns` are the earlier ones of the run, and `seen` what has been read of this one."""
-        if (rest := sure_lines(state, FLOOD)) is None or not turns:
-            return False
+
         # Where some list is due, or is due to be empty, a further row is a wrong one.
+        def rules_out(step: Step) -> bool:
+            return _is_list(step) or (step.is_loop and step.rule == line.rule)
+
+        if not turns or any(rules_out(x.step) for x in seen if x.due or x.state):
+            return False
+        if (rest := sure_lines(state, FLOOD)) is None:
+            return False
         rest.append((rest[-1].after() if rest else state).due()[0])
-        steps = [x.step for x in chain(seen, *(due.passed for due in rest)) if x.due or x.state]
-        steps += [due.step for due in rest]
-        if any(_is_list(x) or (x.is_loop and x.rule == line.rule) for x in steps):
+        tests = (mark.step for due in rest for mark in due.passed if mark.state)
+        if any(map(rules_out, (*(due.step for due in rest), *tests))):
             return False
         prompts = turns[-1][-1].due, rest[-1]
         rows = (row for due in prompts if due for row in self._on_offer(due))

@@ -28,6 +28,8 @@ NEAR_OUTCOMES = 40
 LINES_AHEAD = 3
 # For each step of the judge's band, the executions of a turn that may go on unlikely readings.
 EFFORT = 30
+# Most wrong turns fail at their first line, so a table after one is run so many lines at a time.
+LINES_ASTRAY = 10
 # Executions that may go on reading one line's draws in other orders than their own.
 OTHER_ORDERS = 40
 # Of the tests passed since the last line, a program may have gone wrong at one of the last so many.

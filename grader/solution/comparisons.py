@@ -10,6 +10,8 @@ from fractions import Fraction
 from typing import Any, NamedTuple, TypeGuard
 
 Number = int | float | Decimal | Fraction
+# As a bound's part: the test of a `while` when it is first made, so that the loop may be skipped.
+FIRST_PASS = -1
 
 
 class Operator(NamedTuple):

@@ -163,7 +163,8 @@ class Execution:
         trace = self.trace
         trace.tests += 1
         if trace.tests > self._before.tests:
-            trace.passed.append(Passed(site, trace.tests, outcome, len(self.chance.draws)))
+            calls = None if trace.unfinished or self._blanks else trace.calls
+            trace.passed.append(Passed(site, trace.tests, outcome, len(self.chance.draws), calls))
         return outcome != (trace.tests in self.history.turns)
 
     def items(self, site: int, items: Iterable[Any]) -> Iterator[Any]:
@@ -250,6 +251,9 @@ class Execution:
         is_screen = file is None or hasattr(file, "is_screen")
         if is_screen and self._is_known():
             return
+        if is_screen and len(self.trace.lines) > self.history.horizon and not self._blanks:
+            self.trace.is_paused = True
+            self._stop()
         pieces: list[Piece] = []
         # What a starred argument spreads out is one value, however many items it has.
         spread = [number for number, arg in enumerate(args) if not isinstance(arg, _Unwritten)]
@@ -353,7 +357,8 @@ class Execution:
     def _add_line(self, stack: Stack, pieces: list[Piece], *, is_prompt: bool) -> None:
         messages = self.history.program.code.messages
         pieces = _with_recited_as_words(pieces, self.history.program.code.statements)
-        words, values = words_and_values([_as_words(piece, messages) for piece in pieces])
+        pieces = [_as_words(piece, messages, is_prompt) for piece in pieces]
+        words, values = words_and_values(pieces)
         text = interleaved(words, [value.shown for value in values]) if values else words[0]
         is_bare_text = words == ("", "") and values[0].shown == values[0].raw
         # `"*" * count` is a value, even where the count is 1.
@@ -399,10 +404,14 @@ class _Endless(Exception):
     pass
 
 
-def _as_words(piece: Piece, messages: set[str]) -> Piece:
-    """A sentence of the solution's own is words, even if it is passed about as a value."""
-    text = piece if isinstance(piece, str) else piece.shown
-    return text if text in messages and " " in text.strip() else piece
+def _as_words(piece: Piece, messages: set[str], is_prompt: bool) -> Piece:
+    """A sentence of the solution's own is words, even if it is passed about as a value. So is a
+    question's caption.
+    """
+    if isinstance(piece, str):
+        return piece
+    is_message = piece.shown in messages and " " in piece.shown.strip()
+    return piece.shown if is_message or (is_prompt and piece.hole.is_caption) else piece
 
 
 def _with_recited_as_words(pieces: list[Piece], statements: set[str]) -> list[Piece]:

@@ -83,9 +83,9 @@ class Fitting:
         effort = self._effort // budgets.SHARE_ASTRAY * (not self.is_spent)
         return [self._fitted(own, line, effort) if own.trace.need else own for own in histories]
 
-    def turned(self, history: History, test: Passed) -> History:
+    def turned(self, history: History, test: Passed, line: int) -> History:
         self.work += 1
-        return history.turned(test)
+        return history.turned(test, line)
 
     def _fitted(self, history: History, line: int, effort: int) -> History:
         said = tuple(own.text for own in history.trace.lines[:line])

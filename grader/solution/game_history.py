@@ -6,9 +6,10 @@ To go on from it, the solution is run again with one more reply, or with more kn
 from __future__ import annotations
 
 import ast
+import sys
 from collections.abc import Callable, Hashable, Iterator, Mapping
 
-from grader.solution.budgets import FAR_OUT, STEPS
+from grader.solution.budgets import FAR_OUT, LINES_ASTRAY, STEPS
 from grader.solution.execution import Execution
 from grader.solution.instrument import SolutionCode
 from grader.solution.surroundings import Inputs
@@ -26,6 +27,7 @@ class History:
         "_last_turn",
         "_state",
         "_trace",
+        "horizon",
         "inputs",
         "most_steps",
         "picks",
@@ -50,6 +52,8 @@ class History:
         self.picks = picks or {}
         self.turns = turns
         self.most_steps = STEPS
+        # The execution pauses once it is past this line.
+        self.horizon = sys.maxsize
         # The draws that have been narrowed since the last line.
         self.read: tuple[int, ...] = ()
         # Of a history that many runs come to: the histories that have gone on from it.
@@ -110,10 +114,15 @@ class History:
                 self.shared[key], child.shared = child, {}
         return child
 
-    def turned(self, test: Passed) -> History:
-        """The draws after the test are others now, so nothing is known of them."""
+    def go_past(self, line: int) -> None:
+        if self.trace.is_paused and len(self.trace.lines) <= line:
+            self._before, self._trace, self.horizon = self._trace, None, line + LINES_ASTRAY
+
+    def turned(self, test: Passed, line: int) -> History:
+        """`test` is on the way to that line. The draws after it are others now, and so unknown."""
         picks = {number: own for number, own in self.picks.items() if number < test.draws}
-        return self._child(picks, self.turns | {test.ordinal}, self._last_turn)
+        before = self.trace.until(test, line) or self._last_turn
+        return self._child(picks, self.turns | {test.ordinal}, before)
 
     def with_picks(self, picks: Mapping[int, Domain]) -> History:
         """The same replies with other draws."""
@@ -137,7 +146,8 @@ class History:
     ) -> History:
         child = History(self.program, self.inputs, self.replies, picks, turns)
         child._before, child._last_turn = before, self._last_turn
-        child.most_steps = self.trace.steps_astray if turns else STEPS
+        if turns:
+            child.most_steps = self.most_steps if self.trace.is_paused else self.trace.steps_astray
         return child
 
     def state(self) -> Hashable:

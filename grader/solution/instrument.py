@@ -30,6 +30,7 @@ class Site(NamedTuple):
     holes: Any = ()
     # Of a comparison: whether the solution goes another way on each side of it.
     is_fork: bool = True
+    is_of_loop: bool = False
     # And for each operand, whether it is an entry of a table, and whether a whole table.
     entries: Sequence[bool] = ()
     tables: Sequence[bool] = ()
@@ -139,8 +140,9 @@ class _Rewriter(ast.NodeTransformer):
         sides = [test.left, *test.comparators]
         entries = list(map(self._outline.is_entry, sides))
         tables = list(map(self._outline.is_written, sides))
+        is_of_loop = isinstance(self._outline.parents[test], ast.While)
         self._sites[self._numbers[node]] = Site(
-            test, is_fork=is_fork, entries=entries, tables=tables
+            test, is_fork=is_fork, is_of_loop=is_of_loop, entries=entries, tables=tables
         )
 
     def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
@@ -220,7 +222,8 @@ class _Rewriter(ast.NodeTransformer):
             return call
         self.generic_visit(node)
         has_argument = node.args and not (node.keywords or isinstance(node.args[0], ast.Starred))
-        if self._is_watched and name in PARSERS and has_argument:
+        # With a base, what `int` reads is text of a few characters, and not a number as typed.
+        if self._is_watched and name in PARSERS and has_argument and not node.args[1:]:
             node.args[0] = self._report("parsed", node.func, node.args[0])
         if self._is_watched and has_argument:
             self._watch_bound(node)
@@ -293,6 +296,7 @@ class _Rewriter(ast.NodeTransformer):
             is_drawn=bool(names_in(node) & (DRAWS | self._outline.drawn)),
             is_counter=bool(names) and names <= self._outline.counters,
             is_recited=bool(names) and names_in(node) <= self._outline.recited,
+            is_caption=bool(names) and names_in(node) <= self._outline.captions,
             is_rounded=name_of(node) == "round"
             or "round" in self._outline.uses.get(name_of(node), ()),
         )

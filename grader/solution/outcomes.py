@@ -68,6 +68,8 @@ class Outcomes:
 
     def possible(self, histories: Sequence[History], line: int, at: int) -> list[History]:
         """Each way to get as far as that line, if the program is wrong or uses other words."""
+        for history in histories:
+            history.go_past(line)
         histories = self._distinct(histories, line)
         if all(len(history.trace.lines) > line for history in histories):
             return list(histories)
@@ -184,10 +186,11 @@ class Outcomes:
         """Then only the likeliest outcome of a draw that shows is followed."""
         return self.work > 3 * self._effort
 
-    def turned(self, history: History, test: Passed) -> History:
+    def turned(self, history: History, test: Passed, line: int) -> History:
         if (key := (history, ("turned", test.ordinal))) not in self._children:
             self.work += 1
-            self._children[key] = history.turned(test)
+            self._children[key] = turned = history.turned(test, line)
+            turned.horizon = line + budgets.LINES_ASTRAY
         return self._children[key]
 
     def _allow(self, liberties: int | None) -> None:

@@ -210,6 +210,20 @@ class Outline:
         return frozenset(name for name, _ in flows if name in parameters) - others
 
     @cached_property
+    def captions(self) -> Names:
+        """The variables that only go through a table, and the parameters only given constants."""
+        own, others = set[str](), set[str]()
+        for node in self.nodes:
+            for name, value in self._flows(node):
+                is_walk = isinstance(node, ast.For | ast.comprehension) and self._is_tour(value)
+                is_given = isinstance(node, ast.Call) and self.is_fixed(value)
+                (own if is_walk or is_given else others).add(name)
+        return frozenset(own - others)
+
+    def _is_tour(self, items: ast.AST) -> bool:
+        return names_in(items) <= self.tables | self._constants | _WALKING - {"range", "len"}
+
+    @cached_property
     def word_lists(self) -> dict[str, list[str]]:
         """For each word of a list that is written out, that list."""
         lists = (node.elts for node in self.nodes if isinstance(node, ast.List | ast.Tuple))

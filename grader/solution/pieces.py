@@ -34,6 +34,8 @@ class Gap(NamedTuple):
     is_counter: bool = False
     # It goes by nothing but counts and tables that are written out.
     is_recited: bool = False
+    # It only says which of a few questions this is, as in `Enter side {name}`.
+    is_caption: bool = False
 
 
 class Filled(NamedTuple):

@@ -9,6 +9,7 @@ import ast
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
@@ -128,7 +129,8 @@ class Prompts:
         self.known: dict[Hashable, Question] = {}
 
     def at(self, line: OutputLine) -> Question:
-        if (key := (frozenset(line.stack), line.words)) not in self.known:
+        """`Number 1` and `Number 2` from one statement take like replies, and are one question."""
+        if (key := (frozenset(line.stack), _unnumbered(line.words))) not in self.known:
             into = self._program.outline.read_into(line.stack[0])
             self.known[key] = prompt = Question(line, len(self.known), into)
             self._settle(prompt)
@@ -235,7 +237,8 @@ class Prompts:
         # What is refused once must be refused twice.
         alike = [prompt, *(twin for twin in twins if {*twin.constants} == equals)]
         special = [t for own in alike for t in own.samples if is_menu or t not in own.ordinary]
-        if is_menu and len({t.lower() for t in special} - {t.lower() for t in choices}) > 1:
+        named = {form for word in re.findall(r"\w+", prompt.text) for form in (word, word[0])}
+        if is_menu and len({t.lower() for t in special} - {t.lower() for t in choices | named}) > 1:
             # The samples show that replies of any kind may come, and not only the choices.
             special.append(prompt.junk()[-1].text)
         if is_menu and equals.intersection(offered):
@@ -290,6 +293,11 @@ class Prompts:
         outline = self._program.outline
         statement = next(outer for outer in outline.around(node) if isinstance(outer, ast.stmt))
         return isinstance(statement, ast.While) and not names_in(statement) & outline.asking
+
+
+@lru_cache(maxsize=1024)
+def _unnumbered(words: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(re.sub(r"\d+", "0", text) for text in words)
 
 
 def held_by(game: Watched) -> dict[str, Any]:

@@ -21,6 +21,8 @@ class Passed(NamedTuple):
     outcome: bool
     # How many draws had been made.
     draws: int
+    # And how many calls had printed, if they had left no line unfinished.
+    calls: int | None
 
 
 class OutputLine(NamedTuple):
@@ -65,6 +67,21 @@ class Trace(Struct, kw_only=True):
     tests: int = 0
     passed: list[Passed] = []
     unfinished: list[tuple[Place, list[Piece]]] = []
+    # Whether it was stopped because enough lines were known for now.
+    is_paused: bool = False
+
+    def until(self, test: Passed, line: int) -> "Trace | None":
+        """As it was just before one of the tests that led to this line, if that can be told."""
+        tests = self.lines[line].tests
+        if test.calls is None:
+            return None
+        return Trace(
+            lines=self.lines[:line],
+            draws=self.draws[: test.draws],
+            calls=test.calls,
+            tests=test.ordinal - 1,
+            passed=list(tests[: tests.index(test)]),
+        )
 
     @property
     def steps_astray(self) -> int:

@@ -13,6 +13,7 @@ from typing import Any
 
 from grader.solution import budgets
 from grader.solution.comparisons import (
+    FIRST_PASS,
     Bound,
     Comparison,
     Number,
@@ -112,6 +113,8 @@ class Watched(Execution):
         own = self._sites[site]
         operator = Operator(site, side, self._entry_among(own, side, left, value))
         if is_number(left) and is_number(value):
+            if own.is_of_loop and site not in self._compared and not self.chance.draws:
+                self._meet(Bound(operator, FIRST_PASS), left, value)
             self._meet(Bound(operator, 0), left, value)
         elif type(left) is not str:
             pairs = parts_compared(left, value, own.tables[side - 1] or own.tables[side])

@@ -139,7 +139,7 @@ def test_a_try_too_few_costs_the_line_for_running_out(tmp_path):
 def test_a_wrong_turn_into_an_endless_loop_is_soon_given_up():
     source = b"n = int(input())\nif n < 0:\n    while n: n += 1\n    print('Up')\nprint('Done')"
     history = History(SolutionCode({"x.py": source}), Inputs(), ("5",))
-    turned = history.turned(history.trace.lines[1].tests[0]).trace
+    turned = history.turned(history.trace.lines[1].tests[0], 1).trace
     assert "still looping" in turned.failure.text
     assert turned.steps < 1000
 

@@ -77,6 +77,12 @@ elif row == 1:
 else:
     print("Further back")
 """
+SWEETS = """
+sweets = wrappers = int(input("Money: ")) // 4
+while wrappers >= 3:
+    wrappers, sweets = wrappers - 2, sweets + 1
+print("Sweets:", sweets)
+"""
 CASES = {
     "table": (POSTAGE, "3.5", [("(10, 4", "(11, 4"), ("4.75", "4.5"), ("Too heavy", "")]),
     "bisect": (STORM, "80", [("157", "158"), ("111", "110")]),
@@ -87,6 +93,7 @@ CASES = {
     "items": (MEDIAN, "71 45 88 62 90", [("half - 1", "half")]),
     "entry": (TRIANGLE, "300\n400\n500", [("equilateral", "isosceles")]),
     "truth": (DURATION, "4000", [('"Days:", days', '"Days:", days + 1')]),
+    "no pass": (SWEETS, "60", [("wrappers >= 3", "wrappers >= 3 or wrappers == sweets")]),
     "zero": (SEATS, "2", [("row < 1", "row < 0")]),
 }
 
@@ -139,3 +146,32 @@ def test_a_question_that_only_the_samples_reply_fits_is_named(tmp_path):
     source = "import json\nprint('Keys:', len(json.loads(input('Record: '))['name']))\n"
     _, unreached = draft(tmp_path, source, ['{"name": null, "name": [true, false]}'])
     assert [line.split(": ")[1] for line in unreached] == ["never given a reply but your own"]
+
+
+def test_questions_that_a_loop_names_have_their_own_replies_and_no_rule(tmp_path):
+    source = (
+        "year, month = (int(input(f'The {part}: ')) for part in ('year', 'month'))\n"
+        "print('Months:', year * 12 + month)\n"
+    )
+    spec, _ = draft(tmp_path, source, ["2023\n11"])
+    assert [rule.id for rule in spec.rules] == ["wording", "flow", "months"]
+    assert max(int(month) for _, month in typed_in(spec)) <= 11
+    assert graded(spec, source.replace("'year', 'month'", "'Y', 'M'")).lost() == {"wording"}
+
+
+def test_numbered_questions_share_their_replies(tmp_path):
+    source = "print('Most:', max([int(input(f'Number {n}: ')) for n in (1, 2, 3)]))"
+    spec, _ = draft(tmp_path, source, ["1\n20\n30"])
+    assert graded(spec, source.replace("3)]", "3)][1:]")).lost() == {"most"}
+
+
+def test_words_that_the_question_offers_do_not_let_in_junk(tmp_path):
+    source = "print('Both:', all([input('True or False? ') in ('True', 'T') for _ in range(2)]))"
+    spec, _ = draft(tmp_path, source, ["T\nFalse", "F\nTrue"])
+    assert {reply for replies in typed_in(spec) for reply in replies} == {"True", "T", "False", "F"}
+
+
+def test_a_number_in_another_base_is_varied_in_its_own_digits(tmp_path):
+    spec, unreached = draft(tmp_path, "print('Worth', int(input('Bits: '), 2))", ["101101"])
+    assert not unreached
+    assert len(set(typed_in(spec))) > 20

@@ -176,7 +176,7 @@ class Histories:
             chain.append(rest[0])
         for test in tests.values():
             if test.ordinal > latest and (history is origin or sites[test.site].node in chain):
-                turned = self.outcomes.turned(history, test)
+                turned = self.outcomes.turned(history, test, self.line)
                 onward = self.outcomes.possible([turned], self.line, self.at)
                 yield from filter(self._has_line, onward)
 
@@ -217,7 +217,7 @@ class NextLine:
         point, history, marks = self.point, self.histories[0], []
         known, right = point.game.model.known, self._origin or history
         state = Histories(point.game, [right], point.line, point.outcomes, point.at)
-        for site, ordinal, outcome, _ in self.line.tests:
+        for site, ordinal, outcome, *_ in self.line.tests:
             test, suspect = known.of_test(site)
             is_turned = self._origin and ordinal in history.turns - self._origin.turns
             kind = Kind.WRONG_TURN if is_turned else Kind.PASSED
