@@ -223,7 +223,7 @@ class Edits:
 
     def _bare_owners(self, reading: Reading, text: str) -> frozenset[Step]:
         """A line of bare values has no words to be known by. But a wrong turn may give just this
-        text, or it may be a row that its table has had before.
+        text, or it may be a row that its table has had before, or be like the next but for numbers.
         """
         if not (bare := self.screen.wording.bare) or not text.strip():
             return frozenset()
@@ -231,6 +231,7 @@ class Edits:
         tables = bare & {*(x.step for x in dues), *(x.step for x in reading.seen[-1:])}
         earlier = chain(*reading.world.turns, reading.seen) if tables else ()
         rows = {x.step for x in earlier if x.actual == text and x.kind in HOLDS and x.step.is_row}
+        rows.update(x.step for x in dues if shape(x.sketch(is_printed=True).text) == shape(text))
         if had := tables & rows:
             return had
         lines = (*dues, *reading.state.astray())

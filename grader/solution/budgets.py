@@ -49,6 +49,8 @@ DRAWS_SHAKEN = 3
 SHARE_OF_EFFORT = 100
 # Games of the solution's own on which a search is tried first: with no miss, and with one.
 GAMES_SEARCHED = 80, 320
+# A fraction is just beside a bound if it is less than 1 away, and less than this share of it.
+BESIDE = 0.01
 # Floats this close, as a share of their size, may compare or round either way in a right program.
 NOISE = 1e-9
 
@@ -58,8 +60,8 @@ SURVEY_GAMES = 40
 SURVEY_TURNS = 300
 # Games in which a reply of a doubtful kind must open a branch, or else be dropped.
 TRIALS_OF_A_REPLY = 3
-# The search for input that reaches bounds and branches, in tests passed. A reply counts as many.
-WORK_OF_STEERING, WORK_OF_A_TURN = 150_000, 30
+# The search for input that reaches bounds and branches, in tests passed. A print counts as many.
+WORK_OF_STEERING, WORK_OF_A_PRINT = 60_000, 10
 # Games that the open bounds share in one attempt, the fewest that each gets, and the attempts.
 TRIALS_OF_BOUNDS, FEWEST_TRIALS, ATTEMPTS = 300, 10, 2
 # An attempt starts from so many games, and moves so many numbers of each in so many steps.

@@ -151,8 +151,9 @@ class _Rewriter(ast.NodeTransformer):
         is_looked_up = isinstance(node.ctx, ast.Load) and not isinstance(
             node.slice, ast.Slice | ast.Tuple
         )
-        is_written = self._outline.is_written(original.value) and not self._outline.straight
-        if self._is_watched and is_looked_up and is_written:
+        is_written = self._outline.is_written(original.value)
+        is_drawn = names_in(original) & (self._outline.drawn | DRAWS)
+        if self._is_watched and is_looked_up and is_written and not is_drawn:
             node.slice = self._report("entry", node, node.slice)
         return node
 

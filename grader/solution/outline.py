@@ -124,6 +124,11 @@ class Outline:
         """Whether it always goes one way, as `while True` and the test of `__name__` do."""
         return self.is_fixed(node.test) or "__name__" in names_in(node.test)
 
+    def asks_each_time(self, loop: ast.AST) -> bool:
+        """`for n in range(int(input()))` asks only once."""
+        parts = loop.body if isinstance(loop, ast.For) else [loop]
+        return any(names_in(part) & self.asking for part in parts)
+
     def only_asks_again(self, loop: ast.AST) -> bool:
         if not isinstance(loop, ast.While) or self.is_guard(loop):
             return False

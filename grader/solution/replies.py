@@ -122,7 +122,7 @@ class Replies:
             left.clear()
             return self._any_reply(game, prompt, random, taste)
 
-        game = Watched(History(self.program, inputs), taste, answer)
+        game = Watched(History(self.program, inputs), old.luck, answer)
         game.most_steps = old.trace.steps_astray
         return game.played()
 

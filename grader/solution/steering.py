@@ -6,18 +6,19 @@ compared is taken to change in proportion. What that leaves closed is tried with
 
 import ast
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from functools import cache
 from itertools import islice
 from typing import Any
 
 from grader.solution import budgets
-from grader.solution.comparisons import FIRST_PASS, Bound
+from grader.solution.comparisons import FIRST_PASS, Bound, is_number
 from grader.solution.given import Given
 from grader.solution.instrument import SolutionCode
 from grader.solution.leaps import other_lengths, other_values
 from grader.solution.prompts import Prompts
-from grader.solution.syntax import sides_of
+from grader.solution.syntax import DRAWS, sides_of
 from grader.solution.variation import places_in
 from grader.solution.watched import Watched
 
@@ -38,9 +39,13 @@ class Steering:
         self._attempts: Counter[Bound] = Counter()
         self._leapt_from: set[Watched] = set()
         self._work = 0
+        self._behind = cache(lambda site: self._outline.behind(self._sites[site].node))
+        # Each number that is worked out from the input and yet is always shown the same.
+        self._steady: dict[Hashable, tuple[Watched, str]] = {}
 
     def found(self) -> Iterator[Watched]:
         """Each game may come to further bounds, so it goes on until nothing is left to try."""
+        self._find_steady()
         while self._work < budgets.WORK_OF_STEERING:
             bounds = [x for x in self._open_bounds() if self._attempts[x] < budgets.ATTEMPTS]
             self._attempts.update(bounds)
@@ -55,9 +60,40 @@ class Steering:
                 self._leapt_from.add(start)
                 yield from filter(self._is_answered, self._leaps(Given.of(start)))
 
+    def _find_steady(self) -> None:
+        shown: dict[Hashable, dict[str, Watched]] = defaultdict(dict)
+        for game in self._games:
+            for place, text in self._numbers_shown(game):
+                shown[place].setdefault(text, game)
+        self._steady = {
+            place: (game, text)
+            for place, games in shown.items()
+            for text, game in games.items()
+            if len(games) == 1
+        }
+
+    def _numbers_shown(self, game: Watched) -> Iterator[tuple[Hashable, str]]:
+        for line in game.trace.lines:
+            for place, (hole, raw, text, _) in enumerate(line.values):
+                if is_number(raw) and not (hole.is_drawn or hole.is_recited):
+                    yield (line.kind, place), text
+
+    def _varies(self, game: Watched) -> bool:
+        """Whether it is the first to show another number in such a place: a feature too."""
+        shown = self._numbers_shown(game) if self._steady and game.is_fair else ()
+        places = {at for at, text in shown if at in self._steady and self._steady[at][1] != text}
+        for place in places:
+            del self._steady[place]
+            game.features.add(("varied", place))
+        return bool(places)
+
     def _open_bounds(self) -> list[Bound]:
         met = dict.fromkeys(bound for game in self._games for bound in game.gaps)
-        return list(filter(self._is_open, met))
+        return [x for x in met if self._is_open(x) and self._is_undrawn(x.operator.site)]
+
+    def _is_undrawn(self, site: int) -> bool:
+        """What goes by a draw is left to luck."""
+        return self._behind(site).isdisjoint(self._outline.drawn | DRAWS)
 
     def _is_open(self, bound: Bound) -> bool:
         wanted = [("bound", bound, side) for side in (-1, 0, 1)]
@@ -110,12 +146,14 @@ class Steering:
             old, old_gap, new = new, gap, new + step if round(root, places) in tried else root
 
     def _starts(self) -> Iterator[Watched]:
-        """A game at each test that has gone only one way, each table and each open bound."""
+        """A game at each test that has gone one way only, table, steady number and open bound."""
         features: list[Any] = list(self._reached)
         for kind, site, way in (feature for feature in features[::-1] if len(feature) == 3):
             is_closed = kind == "test" and (kind, site, not way) not in self._reached
-            if kind == "entry" or (is_closed and not self._is_fixed(self._sites[site].node)):
+            is_closed = is_closed and not self._is_fixed(self._sites[site].node)
+            if (kind == "entry" or is_closed) and self._is_undrawn(site):
                 yield self._reached[kind, site, way]
+        yield from (game for game, _ in list(self._steady.values()))
         yield from (self._nearest(bound)[0] for bound in self._open_bounds()[::-1])
 
     def _is_fixed(self, node: ast.AST) -> bool:
@@ -123,22 +161,23 @@ class Steering:
 
     def _leaps(self, given: Given) -> Iterator[Watched]:
         """A text of another length may be malformed, so it must open what goes by its length."""
-        has_lengths = any("len" in self._outline.behind(x.node) for x in self._sites.values())
+        has_lengths = any("len" in self._behind(site) for site in self._sites)
         lengths = other_lengths(given, self._prompts) if has_lengths else ()
         for game in map(self._played, islice(lengths, budgets.LEAPS_OF_A_GAME)):
-            nodes = (self._sites[site].node for _, site in self._opened_by(game))
-            yield from [game] * any("len" in self._outline.behind(node) for node in nodes)
+            if any("len" in self._behind(x) for x in self._opened_by(game)) or self._varies(game):
+                yield game
         values = islice(other_values(given, self._prompts), budgets.LEAPS_OF_A_GAME)
-        yield from filter(self._opened_by, map(self._played, values))
+        yield from (x for x in map(self._played, values) if self._opened_by(x) or self._varies(x))
 
-    def _opened_by(self, game: Watched) -> list[tuple[str, int]]:
-        """The kind and the site of each thing that it is the first to meet."""
+    def _opened_by(self, game: Watched) -> list[int]:
+        """The sites at which it is the first to meet something."""
         new: set[Any] = game.features - self._reached.keys()
-        return [
-            (kind, at.operator.site if isinstance(at, Bound) else at)
+        sites = (
+            at.operator.site if isinstance(at, Bound) else at
             for kind, at, *_ in new
             if kind in ("test", "entry", "bound", "gap")
-        ]
+        )
+        return list(filter(self._is_undrawn, sites))
 
     def _is_answered(self, game: Watched) -> bool:
         """A reply that falls past the last `elif`, with nothing said of it, is not ruled on."""
@@ -148,5 +187,5 @@ class Steering:
 
     def _played(self, given: Given) -> Watched:
         game = self._play(given)
-        self._work += budgets.WORK_OF_A_TURN * (len(game.replies) + 1) + game.trace.steps
+        self._work += game.trace.steps + budgets.WORK_OF_A_PRINT * (game.trace.calls + 1)
         return game

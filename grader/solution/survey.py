@@ -240,7 +240,7 @@ class Survey:
         return unended
 
     def _steer(self, steering: Steering) -> None:
-        for game in () if self.is_random else steering.found():
+        for game in steering.found():
             if not game.features <= self.reached.keys():
                 self._keep(game)
 

@@ -17,7 +17,29 @@ DRAWS = frozenset(
 
 
 class _Branches(ast.NodeTransformer):
-    """`print("Yes" if ready else "No")` is a branch like any other, and is rewritten as one."""
+    """`print("Yes" if ready else "No")` is a branch like any other, and is rewritten as one. So is
+    a `match` on constants.
+    """
+
+    def visit_Match(self, node: ast.Match) -> Any:
+        self.generic_visit(node)
+        choices = [_constants_of(case.pattern) for case in node.cases]
+        if None in choices or not choices[0] or any(case.guard for case in node.cases):
+            return node
+        name = getattr(node.subject, "id", "chosen__")
+        chain: list[ast.stmt] = []
+        for case, constants in zip(node.cases[::-1], choices[::-1], strict=True):
+            if constants:
+                test = ast.parse(" or ".join(f"{name} == {x}" for x in constants), mode="eval").body
+                for part in ast.walk(test):
+                    ast.copy_location(part, case.pattern)
+                chain = [ast.copy_location(ast.If(test, case.body, chain), case.pattern)]
+                chain[0].end_lineno = node.end_lineno
+            else:
+                chain = case.body
+        kept = ast.Assign([ast.Name(name, ast.Store())], node.subject)
+        first = ast.Pass() if isinstance(node.subject, ast.Name) else kept
+        return [ast.fix_missing_locations(ast.copy_location(first, node.subject)), *chain]
 
     def visit_Expr(self, node: ast.Expr) -> ast.AST:
         call = node.value
@@ -31,6 +53,18 @@ class _Branches(ast.NodeTransformer):
             way.value.args = [text]  # type: ignore[attr-defined]
             ways.append([self.visit(way)])
         return ast.copy_location(ast.If(choice.test, *ways), node)
+
+
+def _constants_of(pattern: ast.pattern) -> list[str] | None:
+    """As source. `case _` has none, and a pattern that is more than constants gives None."""
+    match pattern:
+        case ast.MatchValue(value):
+            return [ast.unparse(value)]
+        case ast.MatchAs(None, None):
+            return []
+        case ast.MatchOr(ways) if all(isinstance(way, ast.MatchValue) for way in ways):
+            return list(map(ast.unparse, ways))
+    return None
 
 
 def parsed(text: str) -> ast.Module:

@@ -19,6 +19,7 @@ _PADDED = re.compile(r"(?<![\d.])0\d|\d([-/])\d\d\1\d")
 # Between the parts of a command. The first that it has is the one.
 _SEPARATORS = "|;, -:"
 _WORD = re.compile(r"\b[A-Za-z][a-z]{2,}\b")
+_CAPITALISED = re.compile(r"[A-Z][a-z]{2}")
 _WORDS = (
     "amber birch cedar delta ember fern grove hazel iris juniper kelp lotus maple nutmeg "
     "olive onyx pebble quartz river sage tulip umber violet willow yarrow"
@@ -67,7 +68,9 @@ def text_like(samples: Sequence[str], random: Random, alphabet: Iterable[str] | 
         return with_other_numbers(sample, samples, random)
     if not alphabet and _WORD.search(sample):
         return _WORD.sub(lambda word: _cased_as(word[0], random.choice(_WORDS)), sample)
-    letters = sorted({*"".join(samples), *(alphabet or ())})
+    known = "".join([*samples, *(alphabet or ())])
+    # Any letter may start a name or a sentence.
+    letters = sorted({*known, *known.upper() * bool(_CAPITALISED.match(sample))})
     return "".join(
         random.choice([other for other in letters if _kind(other) == _kind(char)])
         for char in sample

@@ -136,10 +136,13 @@ class Watched(Execution):
         # The best so far may have started as this very item.
         is_tie = left == right and site in self._compared
         self._compared.add(site)
-        self.features.add(("bound", bound, (left > right) - (left < right)))
+        self.features.add(("bound", bound, side := (left > right) - (left < right)))
         if type(left) is type(right) is int:
             # Whole numbers can also miss a bound by one.
             self.features.add(("gap", bound, gap if abs(gap) == 1 else 0))
+        elif right and not self.chance.draws:
+            is_beside = abs(gap) < 1 and abs(gap) < budgets.BESIDE * abs(_difference(right, 0))
+            self.features.add(("gap", bound, side * is_beside))
         if abs(gap) < abs(self.gaps.get(bound, inf)):
             self.gaps[bound], self.nearest[bound] = gap, (left, right)
         is_open = _is_too_close(left, right) or (is_tie and self._keeps_the_best(site))

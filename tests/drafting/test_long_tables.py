@@ -1,4 +1,4 @@
-"""A mistake in a long table is found without printing the table again for each of its rows."""
+"""A mistake in a long table costs its rule, and is found with little work."""
 
 import pytest
 
@@ -25,14 +25,28 @@ def fizz(tmp_path_factory):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("right", "wrong", "rule"), [("n % 15 == 0", "False", "fizzbuzz"), (" + 1)", ")", "line")]
-)
-def test_the_solution_prints_few_lines_for_each_that_is_due(fizz, monkeypatch, right, wrong, rule):
+@pytest.mark.parametrize(("right", "wrong"), [("n % 15 == 0", "False"), (" + 1)", ")")])
+def test_the_solution_prints_few_lines_for_each_that_is_due(fizz, monkeypatch, right, wrong):
     lines, add_line = [], Execution._add_line
     monkeypatch.setattr(
         Execution, "_add_line", lambda *args, **named: lines.append(add_line(*args, **named))
     )
     result = graded(fizz, FIZZ.replace(right, wrong))
-    assert result.lost() == {rule}
+    assert result.lost() == {"line"}
     assert len(lines) < 30 * 100 * 61
+
+
+def test_a_row_too_many_at_the_top_is_no_slip_of_wording(tmp_path):
+    source = "for n in range(2, int(input('Up to: ')) + 1, 2):\n    print(n)\n"
+    spec, _ = draft(tmp_path, source, ["20"])
+    assert graded(spec, source.replace("range(2", "range(0")).lost() == {"line"}
+    assert graded(spec, source + "print('Done')").lost() == {"wording"}
+
+
+def test_a_table_with_no_right_row_costs_only_its_rule(tmp_path):
+    source = (
+        "size = int(input('Size: '))\nfor row in range(1, size + 1):\n"
+        "    print(''.join(f'{row * column:4}' for column in range(1, size + 1)))\n"
+    )
+    spec, _ = draft(tmp_path, source, ["12"])
+    assert graded(spec, source.replace("row * column", "row + column")).lost() == {"column"}

@@ -83,6 +83,22 @@ while wrappers >= 3:
     wrappers, sweets = wrappers - 2, sweets + 1
 print("Sweets:", sweets)
 """
+RAFFLE = """
+import random
+total = float(input("Price: ")) * int(input("How many: "))
+rate = next(rate for least, rate in [(500, 0.15), (200, 0.1), (0, 0)] if total >= least)
+print(f"To pay: {total * (1 - rate):.2f}")
+print("Your ticket is", random.randint(1, 6))
+"""
+BUILD = """
+index = 703 * float(input("Pounds: ")) / int(input("Inches: ")) ** 2
+print("Heavy" if index > 25 else "Light")
+"""
+COUNTS = """
+text = input("Text: ")
+print("Vowels:", sum(letter in "aeiou" for letter in text.lower()))
+print("Words:", len(text.split()))
+"""
 CASES = {
     "table": (POSTAGE, "3.5", [("(10, 4", "(11, 4"), ("4.75", "4.5"), ("Too heavy", "")]),
     "bisect": (STORM, "80", [("157", "158"), ("111", "110")]),
@@ -94,6 +110,9 @@ CASES = {
     "entry": (TRIANGLE, "300\n400\n500", [("equilateral", "isosceles")]),
     "truth": (DURATION, "4000", [('"Days:", days', '"Days:", days + 1')]),
     "no pass": (SWEETS, "60", [("wrappers >= 3", "wrappers >= 3 or wrappers == sweets")]),
+    "draws": (RAFFLE, "12.50\n6", [("0.15", "0.2"), ("(200", "(201")]),
+    "fraction": (BUILD, "150\n69", [("> 25", "> 25.3"), ("> 25", "> 24.7")]),
+    "steady": (COUNTS, "The quick fox", [("len(text.split())", "3"), (".lower()", "")]),
     "zero": (SEATS, "2", [("row < 1", "row < 0")]),
 }
 
@@ -175,3 +194,16 @@ def test_a_number_in_another_base_is_varied_in_its_own_digits(tmp_path):
     spec, unreached = draft(tmp_path, "print('Worth', int(input('Bits: '), 2))", ["101101"])
     assert not unreached
     assert len(set(typed_in(spec))) > 20
+
+
+@pytest.mark.parametrize("subject", ["score // 10", "tens"])
+def test_a_match_on_constants_is_one_behaviour_and_has_its_bounds(tmp_path, subject):
+    source = (
+        f"score = int(input('Score: '))\ntens = score // 10\nmatch {subject}:\n"
+        "    case 10 | 9:\n        print('Grade A')\n    case 8:\n        print('Grade B')\n"
+        "    case _:\n        print('Grade F')\n"
+    )
+    spec, unreached = draft(tmp_path, source, ["85"])
+    assert not unreached
+    assert graded(spec, source.replace("// 10", "// 9")).lost() == {"grade"}
+    assert graded(spec, source.replace("10 | 9", "9")).lost() == {"grade"}

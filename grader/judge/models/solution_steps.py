@@ -181,7 +181,7 @@ class Steps:
                 for x in loops
                 if step.has_values or not tested(x) <= outline.tables or not tested(x)
             ]
-            is_silent = any(not names_in(loop) & outline.asking for loop in loops)
+            is_silent = not all(map(outline.asks_each_time, loops))
             step.is_row = is_silent or line.kind in self.lines.rows
             if is_silent:
                 step.guards |= tested(loops[0]) & outline.variables
