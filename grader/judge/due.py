@@ -121,6 +121,8 @@ class Value(NamedTuple):
     any_case: bool = False
     # Words that are enough to name it, where it is one of a few phrases.
     short_names: tuple[str, ...] = ()
+    # Of one that is empty: the texts that stand there at other times, and so may not now.
+    marks: tuple[str, ...] = ()
 
 
 class Form(NamedTuple):

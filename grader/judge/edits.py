@@ -99,6 +99,12 @@ def _unexplained(reading: Reading) -> int:
     return sum(seen.kind is Kind.EXTRA and has_words(seen.actual or "") for seen in last)
 
 
+def _are_alike(row: str, text: str) -> bool:
+    """With as many numbers, or else drawn with the same signs."""
+    own, other = shape(row), shape(text)
+    return own == other or ("0" not in own and set(own) == set(other))
+
+
 class Edits:
     """With `question`, the output ends in a prompt of the program's own, which starts there."""
 
@@ -223,7 +229,7 @@ class Edits:
 
     def _bare_owners(self, reading: Reading, text: str) -> frozenset[Step]:
         """A line of bare values has no words to be known by. But a wrong turn may give just this
-        text, or it may be a row that its table has had before, or be like the next but for numbers.
+        text, or it may be a row that its table has had before, or look like the next.
         """
         if not (bare := self.screen.wording.bare) or not text.strip():
             return frozenset()
@@ -231,7 +237,7 @@ class Edits:
         tables = bare & {*(x.step for x in dues), *(x.step for x in reading.seen[-1:])}
         earlier = chain(*reading.world.turns, reading.seen) if tables else ()
         rows = {x.step for x in earlier if x.actual == text and x.kind in HOLDS and x.step.is_row}
-        rows.update(x.step for x in dues if shape(x.sketch(is_printed=True).text) == shape(text))
+        rows.update(x.step for x in dues if _are_alike(x.sketch(is_printed=True).text, text))
         if had := tables & rows:
             return had
         lines = (*dues, *reading.state.astray())

@@ -151,11 +151,13 @@ class _Rewriter(ast.NodeTransformer):
         is_looked_up = isinstance(node.ctx, ast.Load) and not isinstance(
             node.slice, ast.Slice | ast.Tuple
         )
-        is_written = self._outline.is_written(original.value)
-        is_drawn = names_in(original) & (self._outline.drawn | DRAWS)
-        if self._is_watched and is_looked_up and is_written and not is_drawn:
+        if is_looked_up and self._is_watched_table(original.value, original):
             node.slice = self._report("entry", node, node.slice)
         return node
+
+    def _is_watched_table(self, table: ast.AST, lookup: ast.AST) -> bool:
+        is_drawn = names_in(lookup) & (self._outline.drawn | DRAWS)
+        return self._is_watched and self._outline.is_written(table) and not is_drawn
 
     def visit_Assign(self, node: ast.Assign | ast.AnnAssign | ast.NamedExpr) -> Any:
         self.generic_visit(node)
@@ -226,6 +228,9 @@ class _Rewriter(ast.NodeTransformer):
         # With a base, what `int` reads is text of a few characters, and not a number as typed.
         if self._is_watched and name in PARSERS and has_argument and not node.args[1:]:
             node.args[0] = self._report("parsed", node.func, node.args[0])
+        table = getattr(self._original(node).func, "value", node)
+        if has_argument and name == "get" and self._is_watched_table(table, self._original(node)):
+            node.args[0] = self._report("entry", node, node.args[0])
         if self._is_watched and has_argument:
             self._watch_bound(node)
         return node

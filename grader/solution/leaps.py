@@ -39,6 +39,19 @@ def other_values(given: Given, prompts: Prompts) -> Iterator[Given]:
     yield from (given.with_number(number, text) for _, number, text in sorted(leaps))
 
 
+def other_texts(given: Given, prompts: Prompts) -> Iterator[Given]:
+    """A text that the solution looks for takes the place of another, as `*` of `+` in `3 + 4`, or
+    is put in.
+    """
+    sought = given.game.history.program.outline.sought
+    for turn in _open_turns(given, prompts):
+        reply = given.replies()[turn]
+        texts = [f"{reply[:1]}{new}{reply[1:]}" for new in sought if new not in reply]
+        for old in (old for old in sought if old in reply):
+            texts[:0] = (reply.replace(old, new, 1) for new in sought if new != old)
+        yield from (given.with_reply(turn, text) for text in texts if text == text.strip() != "")
+
+
 def other_lengths(given: Given, prompts: Prompts) -> Iterator[Given]:
     """A text gets one item or character more or less, or about as many as the solution names."""
     named = (own for own in given.game.history.program.outline.numbers if type(own) is int)

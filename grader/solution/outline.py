@@ -40,6 +40,7 @@ from grader.solution.undecided import Place
 
 _ASKING = frozenset({"input", "stdin"})
 _ON_SCREEN = _ASKING | {"print", "stdout", "stderr", "exit", "quit"}
+_SEEKING = ("startswith", "endswith")
 _WALKING = frozenset("enumerate range len zip items keys values".split())
 _RULE = re.compile(r"#\s*rule:\s*(\w[\w.-]*\w|\w)")
 
@@ -273,10 +274,17 @@ class Outline:
     @cached_property
     def keywords(self) -> Names:
         """The words that some text is held against, in small letters."""
-        calls = (x for x in self.nodes if isinstance(x, ast.Call) and name_of(x) == "startswith")
+        return frozenset(text.strip().lower() for text in self.sought)
+
+    @cached_property
+    def sought(self) -> list[str]:
+        """The texts that some other is held against."""
+        calls = (x for x in self.nodes if isinstance(x, ast.Call) and name_of(x) in _SEEKING)
         tests = (x for x in self.nodes if isinstance(x, ast.Compare | ast.MatchValue))
         texts = (getattr(part, "value", 0) for test in (*calls, *tests) for part in ast.walk(test))
-        return frozenset(text.strip().lower() for text in texts if isinstance(text, str) and text)
+        return sorted(
+            {x for x in texts if isinstance(x, str) and x.isprintable()} - {"", "__main__"}
+        )
 
     @cached_property
     def validated(self) -> Names:
@@ -314,6 +322,17 @@ class Outline:
         flows = [pair for node in self.nodes for pair in self._flows(node)]
         others = {name for name, value in flows if not (is_reply(value) or self.is_fixed(value))}
         return frozenset(name for name, value in flows if is_reply(value)) - others
+
+    @cached_property
+    def lessened(self) -> Names:
+        """The variables that are set to a reply less 1."""
+        flows = (pair for node in self.nodes for pair in stores(node))
+        return frozenset(
+            name
+            for name, value in flows
+            if isinstance(value, ast.BinOp) and ast.unparse(value).endswith(" - 1")
+            if is_reply(value.left) or name_of(value.left) in self.typed
+        )
 
     @cached_property
     def counters(self) -> Names:

@@ -30,6 +30,8 @@ class Link(NamedTuple):
 
     operator: Operator
     other: int
+    # What has been taken from the reply first, as 1 is from a place that people count from 1.
+    shift: int = 0
 
 
 class ReplyKind(NamedTuple):
@@ -63,6 +65,8 @@ class Question:
         self.holders: list[str] = []
         # Where a loop works a number up to a bound, any number below that is in order.
         self.below_bound: str | None = None
+        # What it took to reach the solution's bounds: the furthest numbers, or texts of new forms.
+        self.furthest: list[str] = []
         # For each dict, how many of the sample replies were keys of it.
         self.keys: Counter[str] = Counter()
         self.matches: dict[Link, dict[str, Comparison]] = defaultdict(dict)
@@ -87,6 +91,24 @@ class Question:
     def takes_keys(self) -> bool:
         """Whether every sample names a thing that is there. Nothing rules on one that is not."""
         return len(self.samples) in self.keys.values()
+
+    def widen(self, reply: str) -> bool:
+        known = [*self.ordinary, *self.furthest]
+        if not (known and self.is_open) or reply in (
+            "",
+            *(x.text for x in (*self.moves, *self.odd)),
+        ):
+            return False
+        if not self.is_number:
+            is_new = _form_of(reply) not in map(_form_of, known)
+            self.furthest += [reply] * is_new
+            return is_new
+        if not NUMBER.fullmatch(reply) or float(reply) <= 0:
+            return False
+        if is_new := not min(map(float, known)) / 2 <= float(reply) <= max(map(float, known)):
+            first, *others = sorted([*self.furthest, reply], key=float)
+            self.furthest = [first, *others[-1:]]
+        return is_new
 
     def extend_alphabet(self, text: str | None) -> None:
         self.alphabet = {*(self.alphabet or ()), *(text or "")}
@@ -156,6 +178,11 @@ class Prompts:
         for prompt in self.known.values():
             self._settle(prompt)
 
+    def widen(self, games: Sequence[Watched]) -> bool:
+        """Whether these games have a reply beyond any that its question has had."""
+        typed = (pair for x in games for pair in zip(x.prompts, x.replies, strict=False))
+        return sum(self.at(line).widen(reply) for line, reply in typed) > 0
+
     def note_holders(self, game: Watched, reply: str) -> None:
         """A table that holds a sample reply, such as a list of prices, holds other right ones."""
         prompt = self.at(game.trace.lines[-1])
@@ -179,6 +206,11 @@ class Prompts:
                 prompt.tally[link, is_match] += 1
                 if is_match:
                     prompt.matches[link][reply] = comparison
+                if self._is_shifted(link, prompt):
+                    is_match = is_number(operand) and _is_reply(operand + 1, reply, prompt)
+                    prompt.tally[link._replace(shift=1), is_match] += 1
+                    if is_match:
+                        prompt.matches[link._replace(shift=1)][reply] = comparison
                 if is_match and not prompt.is_number:
                     prompt.extend_alphabet(as_reply(comparison.operands[1 - side], reply))
         chars = {*reply, *reply.lower(), *reply.upper()} if reply[1:] else ()
@@ -186,6 +218,16 @@ class Prompts:
             for operand, other in operands, operands[::-1]:
                 if type(operand) is str and operand in chars:
                     prompt.extend_alphabet(as_reply(other, reply))
+
+    def _is_shifted(self, link: Link, prompt: Question) -> bool:
+        """Whether the comparison sets a fixed bound to something that is 1 less than the reply."""
+        outline, (site, place, _) = self._program.outline, link.operator
+        if not (prompt.is_number and outline.lessened):
+            return False
+        node = self._program.code.sites[site].node
+        sides = sides_of(node, place)
+        is_bound = isinstance(node.ops[place - 1], _ORDERS) and self._is_fixed(sides[link.other])
+        return is_bound and name_of(sides[1 - link.other]) in outline.lessened
 
     def _settle(self, prompt: Question) -> None:
         """Works out the ordinary moves from all that is known so far."""
@@ -196,6 +238,7 @@ class Prompts:
             sides = sides_of(node, link.operator.place)
             reply, comparison = next(iter(matches.items()))
             other, is_fixed = comparison.operands[link.other], self._is_fixed(sides[link.other])
+            other = other + link.shift if is_number(other) and link.shift else other
             if self._is_chance(prompt, link) or self._is_fixed(sides[1 - link.other]):
                 continue
             if isinstance(operator, _ORDERS) and is_number(other) and self._counts(node):
@@ -293,6 +336,11 @@ class Prompts:
         outline = self._program.outline
         statement = next(outer for outer in outline.around(node) if isinstance(outer, ast.stmt))
         return isinstance(statement, ast.While) and not names_in(statement) & outline.asking
+
+
+def _form_of(text: str) -> str:
+    """The signs and spaces between its words and numbers."""
+    return re.sub(r"[\w.]+", "a", text)
 
 
 @lru_cache(maxsize=1024)

@@ -212,9 +212,12 @@ class Replies:
         if prompt.is_number and all(NUMBER.fullmatch(text.strip()) for text in samples):
             lengths = self.program.outline.indexed
             ends = [str(lengths[name]) for name in sorted(prompt.into & lengths.keys())]
-            others = *self.prompts.of_rivals(prompt), *ends, prompt.below_bound
+            bounds = (x.text for x in prompt.moves if x.kind == "near" and x.text)
+            ends += [bound for bound in bounds if float(bound) > max(map(float, samples))]
+            others = *self.prompts.of_rivals(prompt), *ends, *prompt.furthest, prompt.below_bound
             models = filter(None, (*samples, *others))
             return number_like([text.strip() for text in models], random)
+        samples = [*samples, *prompt.furthest]
         sample = random.choice(samples)
         if sample in inputs.files or random.random() < 0.2:
             return sample

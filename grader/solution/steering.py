@@ -16,7 +16,7 @@ from grader.solution import budgets
 from grader.solution.comparisons import FIRST_PASS, Bound, is_number
 from grader.solution.given import Given
 from grader.solution.instrument import SolutionCode
-from grader.solution.leaps import other_lengths, other_values
+from grader.solution.leaps import other_lengths, other_texts, other_values
 from grader.solution.prompts import Prompts
 from grader.solution.syntax import DRAWS, sides_of
 from grader.solution.variation import places_in
@@ -147,12 +147,9 @@ class Steering:
 
     def _starts(self) -> Iterator[Watched]:
         """A game at each test that has gone one way only, table, steady number and open bound."""
+        yield from (self._reached[kind, site, not way] for kind, site, way in self._closed)
         features: list[Any] = list(self._reached)
-        for kind, site, way in (feature for feature in features[::-1] if len(feature) == 3):
-            is_closed = kind == "test" and (kind, site, not way) not in self._reached
-            is_closed = is_closed and not self._is_fixed(self._sites[site].node)
-            if (kind == "entry" or is_closed) and self._is_undrawn(site):
-                yield self._reached[kind, site, way]
+        yield from (self._reached[x] for x in features[::-1] if x[0] == "entry")
         yield from (game for game, _ in list(self._steady.values()))
         yield from (self._nearest(bound)[0] for bound in self._open_bounds()[::-1])
 
@@ -166,8 +163,27 @@ class Steering:
         for game in map(self._played, islice(lengths, budgets.LEAPS_OF_A_GAME)):
             if any("len" in self._behind(x) for x in self._opened_by(game)) or self._varies(game):
                 yield game
+        texts = islice(other_texts(given, self._prompts), budgets.LEAPS_OF_A_GAME)
+        yield from filter(self._passes_a_new_test, map(self._played, texts if self._closed else ()))
         values = islice(other_values(given, self._prompts), budgets.LEAPS_OF_A_GAME)
         yield from (x for x in map(self._played, values) if self._opened_by(x) or self._varies(x))
+
+    def _passes_a_new_test(self, game: Watched) -> bool:
+        """To fail one is not enough: an `else` may be meant for one more text, and not for any."""
+        new: set[Any] = game.features - self._reached.keys()
+        return any(x[0] == "test" and x[2] and self._is_undrawn(x[1]) for x in new)
+
+    @property
+    def _closed(self) -> list[tuple[str, int, bool]]:
+        """The way that each test has never gone, the latest first."""
+        features: list[Any] = list(self._reached)
+        others = ((kind, at, not way[0]) for kind, at, *way in features[::-1] if kind == "test")
+        return [
+            (kind, site, way)
+            for kind, site, way in others
+            if (kind, site, way) not in self._reached and self._is_undrawn(site)
+            if not self._is_fixed(self._sites[site].node)
+        ]
 
     def _opened_by(self, game: Watched) -> list[int]:
         """The sites at which it is the first to meet something."""

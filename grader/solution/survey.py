@@ -167,7 +167,8 @@ class Survey:
         typed = (pair for x in self.games for pair in zip(x.prompts, x.replies, strict=False))
         varied = {own for line, reply in typed if reply not in (own := prompts.at(line)).samples}
         few = (x for x in prompts.known.values() if x.is_open and len(set(x.samples)) in (1, 2))
-        return [prompt for prompt in few if prompt not in varied]
+        files = {name for inputs in self._inputs for name in inputs.files}
+        return [x for x in few if x not in varied and files.isdisjoint(x.samples)]
 
     def refuse_bad_luck(self) -> None:
         """With the samples' own replies, in order, a crash can only be the solution's doing."""
@@ -240,9 +241,13 @@ class Survey:
         return unended
 
     def _steer(self, steering: Steering) -> None:
+        """Fresh games then go as far as the numbers that it has found."""
+        known = len(self.games)
         for game in steering.found():
             if not game.features <= self.reached.keys():
                 self._keep(game)
+        if self.replies.prompts.widen(self.games[known:]):
+            self._explore()
 
     def _keep(self, game: Watched) -> None:
         if game.trace.failure and not game.trace.failure.is_crash:
@@ -288,7 +293,12 @@ class Survey:
                 games = (self._trial(prompt, move) for _ in range(budgets.TRIALS_OF_A_REPLY))
                 for game, turn in filter(None, takewhile(bool, games)) if is_new else ():
                     usual = known if is_junk else known | self._by_junk
-                    if is_junk and _opens(game, turn, usual, is_junk):
+                    if is_junk and move.kind == "like":
+                        # A key that is not there must be answered at once.
+                        start = tuple(game.replies[: turn + 1])
+                        game = Watched(History(self.program, game.history.inputs, start), game.luck)
+                        game.run()
+                    elif is_junk and _opens(game, turn, usual, is_junk):
                         usual = usual | self._without_junk(prompt, game, turn).features
                     if game.is_fair and _opens(game, turn, usual, is_junk):
                         admitted.append((prompt, move))

@@ -150,7 +150,9 @@ class Watched(Execution):
             self._note_toss_up()
 
     def entry(self, site: int, key: Any) -> Any:
-        if type(key) is str or (type(key) is int and key >= 0):
+        """`get` may be given any text, so only its numbers are noted."""
+        is_text = type(key) is str and isinstance(self._sites[site].node, ast.Subscript)
+        if is_text or (type(key) is int and 0 <= key < _MEMBERS_KEPT):
             self.features.add(("entry", site, key))
         return key
 

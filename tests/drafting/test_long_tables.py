@@ -50,3 +50,9 @@ def test_a_table_with_no_right_row_costs_only_its_rule(tmp_path):
     )
     spec, _ = draft(tmp_path, source, ["12"])
     assert graded(spec, source.replace("row * column", "row + column")).lost() == {"column"}
+
+
+def test_a_row_of_stars_too_many_is_no_slip_of_wording(tmp_path):
+    source = "size = int(input('Size: '))\nfor n in range(size, 0, -1):\n    print('*' * n)\n"
+    spec, _ = draft(tmp_path, source, ["6"])
+    assert graded(spec, source.replace("range(size", "range(size + 1")).lost() == {"line"}

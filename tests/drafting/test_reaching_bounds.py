@@ -99,6 +99,41 @@ text = input("Text: ")
 print("Vowels:", sum(letter in "aeiou" for letter in text.lower()))
 print("Words:", len(text.split()))
 """
+SUM = """
+left, sign, right = input("Sum: ").split()
+if sign == "+":
+    print("Result:", int(left) + int(right))
+elif sign == "*":
+    print("Result:", int(left) * int(right))
+"""
+SHELF = """
+place = int(input("Place: ")) - 1
+if 0 <= place < 9:
+    print("Row", place // 3)
+else:
+    print("No such place")
+"""
+CLOCK = """
+hour = int(input("Hour: "))
+half = "am" if hour < 12 else "pm"
+print(f"It is {hour % 12 + 20} {half}")
+"""
+RAIN = """
+rain = float(input("Rain: "))
+mark = " (wet)" if rain >= 100 else ""
+print(f"In inches: {rain / 25.4:.1f}{mark}")
+"""
+STOCK = """
+stock = {}
+while (choice := input("Add, sell or quit? ")) != "quit":
+    name = input("Item: " if choice == "add" else "Which item? ")
+    if choice == "add":
+        stock[name] = 1
+    elif name not in stock:
+        print("Not stocked")
+    else:
+        print("Sold", stock.pop(name))
+"""
 CASES = {
     "table": (POSTAGE, "3.5", [("(10, 4", "(11, 4"), ("4.75", "4.5"), ("Too heavy", "")]),
     "bisect": (STORM, "80", [("157", "158"), ("111", "110")]),
@@ -113,6 +148,10 @@ CASES = {
     "draws": (RAFFLE, "12.50\n6", [("0.15", "0.2"), ("(200", "(201")]),
     "fraction": (BUILD, "150\n69", [("> 25", "> 25.3"), ("> 25", "> 24.7")]),
     "steady": (COUNTS, "The quick fox", [("len(text.split())", "3"), (".lower()", "")]),
+    "from one": (SHELF, "2", [("< 9", "< 8"), ("place // 3", "place // 3 - (place == 6)")]),
+    "no plural": (CLOCK, "9", [("hour < 12", "hour < 13")]),
+    "mark": (RAIN, "80.5", [("rain >= 100", "True")]),
+    "key": (STOCK, "add\npens\nsell\npens\nquit", [('print("Not stocked")', "pass")]),
     "zero": (SEATS, "2", [("row < 1", "row < 0")]),
 }
 
@@ -207,3 +246,9 @@ def test_a_match_on_constants_is_one_behaviour_and_has_its_bounds(tmp_path, subj
     assert not unreached
     assert graded(spec, source.replace("// 10", "// 9")).lost() == {"grade"}
     assert graded(spec, source.replace("10 | 9", "9")).lost() == {"grade"}
+
+
+def test_each_sign_that_the_solution_looks_for_is_typed_and_no_other(tmp_path):
+    spec, _ = draft(tmp_path, SUM, ["12 + 5"])
+    assert {replies[0].split()[1] for replies in typed_in(spec)} == {"+", "*"}
+    assert graded(spec, SUM.replace(") * int", ") ** int")).lost() == {"result"}

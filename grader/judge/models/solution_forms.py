@@ -57,6 +57,7 @@ def form_of(line: OutputLine, shown: Sequence[str], lines: Lines) -> Form:
     values = tuple(
         value_of(value.raw, text, lines.name_of_value(value))._replace(
             is_optional=place in plurals,
+            marks=lines.marks(line, place),
             any_case=type(value.raw) is str
             and bool({value.raw, value.raw.lower(), value.raw.rstrip(digits)} & lines.literals),
         )

@@ -57,6 +57,7 @@ class Lines:
         texts = (node.value for node in self.outline.nodes if isinstance(node, ast.Constant))
         self.literals = {text for text in texts if isinstance(text, str) and text[2:]}
         self._plurals, self._reminders = cache(self._find_plurals), cache(self._find_reminders)
+        self._marks = cache(self._find_marks)
 
     def __iter__(self) -> Iterator[OutputLine]:
         return iter(self._firsts)
@@ -124,6 +125,12 @@ class Lines:
         """
         return self._reminders(line.kind) if line.kind in self.sightings else set()
 
+    def marks(self, line: OutputLine, place: int) -> tuple[str, ...]:
+        """Of a value that is now empty: the few texts that it has at other times, as `(late)`."""
+        if line.values[place].shown or place in self.plurals(line):
+            return ()
+        return tuple(text for text in self._marks(line.kind, place) if text not in line.text)
+
     def shows_values(self, line: OutputLine) -> bool:
         return len(line.values) > len(self.plurals(line))
 
@@ -186,6 +193,10 @@ class Lines:
         for line, following in pairwise(lines):
             self.successors[line.kind][following.kind] += 1
 
+    def _find_marks(self, kind: Hashable, place: int) -> list[str]:
+        texts = {seen.values[place].shown.strip() for seen in self.sightings.get(kind, ())} - {""}
+        return sorted(texts) if len(texts) <= WAYS else []
+
     def _find_plurals(self, kind: Hashable) -> set[int]:
         rows = [[value.raw for value in seen.values] for seen in self.sightings[kind]]
         places = range(len(rows[0]))
@@ -195,7 +206,7 @@ class Lines:
             for count in places
             if all(type(row[word]) is str and type(row[count]) is int for row in rows)
             and len({(row[word], row[count] == 1) for row in rows}) == 2
-            and len({row[word] for row in rows}) == 2 <= len({row[count] for row in rows})
+            and len({row[word] for row in rows}) == 2 == len({row[count] == 1 for row in rows})
         }
 
     def _find_reminders(self, kind: Hashable) -> set[int]:

@@ -118,6 +118,8 @@ def letters(*texts: str) -> str:
 
 
 def _options(value: Value, text: str) -> list[Span | None]:
+    if any(mark in text for mark in value.marks):
+        return []
     spans: list[Span | None] = [*places(value, text)[:WAYS]] if value.atoms else []
     return spans + [None] * (value.is_optional or not value.atoms)
 
