@@ -148,7 +148,7 @@ CASES = {
     "draws": (RAFFLE, "12.50\n6", [("0.15", "0.2"), ("(200", "(201")]),
     "fraction": (BUILD, "150\n69", [("> 25", "> 25.3"), ("> 25", "> 24.7")]),
     "steady": (COUNTS, "The quick fox", [("len(text.split())", "3"), (".lower()", "")]),
-    "from one": (SHELF, "2", [("< 9", "< 8"), ("place // 3", "place // 3 - (place == 6)")]),
+    "from one": (SHELF, "2", [("< 9", "< 8"), ("place // 3", "place // 3 - (3 < place < 7)")]),
     "no plural": (CLOCK, "9", [("hour < 12", "hour < 13")]),
     "mark": (RAIN, "80.5", [("rain >= 100", "True")]),
     "key": (STOCK, "add\npens\nsell\npens\nquit", [('print("Not stocked")', "pass")]),
