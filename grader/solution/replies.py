@@ -43,6 +43,8 @@ from grader.solution.watched import Watched, as_it_is
 _TASTES = (0.2, 1.0, 1.0, 4.0)
 _WEIGHTS = {"like": 3.0, "operand": 2.0, "earlier": 0.5}
 _ODD = 0.4
+# No number is like 0 or 1 and smaller, so those go up to this one.
+_A_FEW = "3"
 _NEAR_MISS = 0.2
 # One game in so many has only whole numbers. A program that crashes on decimals can show the rest.
 _WHOLE = 7
@@ -214,6 +216,7 @@ class Replies:
             ends = [str(lengths[name]) for name in sorted(prompt.into & lengths.keys())]
             bounds = (x.text for x in prompt.moves if x.kind == "near" and x.text)
             ends += [bound for bound in bounds if float(bound) > max(map(float, samples))]
+            ends += [_A_FEW] * ({*samples} <= {"0", "1"})
             others = *self.prompts.of_rivals(prompt), *ends, *prompt.furthest, prompt.below_bound
             models = filter(None, (*samples, *others))
             return number_like([text.strip() for text in models], random)

@@ -27,6 +27,7 @@ from grader.solution.instrument import Site
 from grader.solution.pieces import Filled
 from grader.solution.syntax import name_of
 from grader.solution.trace import OutputLine, Trace
+from grader.solution.variation import NUMBER
 
 _COMPARISONS_KEPT = 2000
 _MEMBERS_KEPT = 200
@@ -145,9 +146,18 @@ class Watched(Execution):
             self.features.add(("gap", bound, side * is_beside))
         if abs(gap) < abs(self.gaps.get(bound, inf)):
             self.gaps[bound], self.nearest[bound] = gap, (left, right)
-        is_open = _is_too_close(left, right) or (is_tie and self._keeps_the_best(site))
-        if is_open and self._sites[site].is_fork:
+        is_open = _is_too_close(left, right) and not (
+            left == right and self._is_as_typed(bound, left)
+        )
+        if (is_open or (is_tie and self._keeps_the_best(site))) and self._sites[site].is_fork:
             self._note_toss_up()
+
+    def _is_as_typed(self, bound: Bound, number: Number) -> bool:
+        """A reply of 1.6 equals a bound that is written as 1.6, in any program."""
+        site, place, entry = bound.operator
+        is_written = entry is not None or any(self._sites[site].tables[place - 1 : place + 1])
+        replies = filter(NUMBER.fullmatch, self.replies[: self.asked])
+        return is_written and number in map(float, replies)
 
     def entry(self, site: int, key: Any) -> Any:
         """`get` may be given any text, so only its numbers are noted."""

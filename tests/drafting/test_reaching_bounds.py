@@ -134,6 +134,12 @@ while (choice := input("Add, sell or quit? ")) != "quit":
     else:
         print("Sold", stock.pop(name))
 """
+HEIGHT = """
+print("Too short" if float(input("Metres: ")) <= 1.6 else "Tall enough")
+"""
+BASKET = """
+print("Total:", 3 * int(input("Pears: ")) + 50 * int(input("Melons: ")))
+"""
 CASES = {
     "table": (POSTAGE, "3.5", [("(10, 4", "(11, 4"), ("4.75", "4.5"), ("Too heavy", "")]),
     "bisect": (STORM, "80", [("157", "158"), ("111", "110")]),
@@ -152,6 +158,8 @@ CASES = {
     "no plural": (CLOCK, "9", [("hour < 12", "hour < 13")]),
     "mark": (RAIN, "80.5", [("rain >= 100", "True")]),
     "key": (STOCK, "add\npens\nsell\npens\nquit", [('print("Not stocked")', "pass")]),
+    "as typed": (HEIGHT, "1.75", [("<= 1.6", "< 1.6")]),
+    "none": (BASKET, "4\n0", [("50", "5")]),
     "zero": (SEATS, "2", [("row < 1", "row < 0")]),
 }
 
