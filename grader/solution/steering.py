@@ -140,6 +140,8 @@ class Steering:
             yield (game := played(new))
             if bound not in game.gaps or (gap := game.gaps[bound]) == old_gap:
                 return
+            if gap == 0 and places and allows(new + 1):
+                yield played(new + 1)
             root = new - gap * (new - old) / (gap - old_gap)
             # Once on the bound, or as near as can be, the next step goes past it.
             step = math.copysign(unit, new - old)

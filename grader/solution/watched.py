@@ -144,6 +144,8 @@ class Watched(Execution):
         elif right and not self.chance.draws:
             is_beside = abs(gap) < 1 and abs(gap) < budgets.BESIDE * abs(_difference(right, 0))
             self.features.add(("gap", bound, side * is_beside))
+            # A rate that starts at the bound shows in the cents only some way past it.
+            self.features.add(("clear", bound, side > 0 and not is_beside))
         if abs(gap) < abs(self.gaps.get(bound, inf)):
             self.gaps[bound], self.nearest[bound] = gap, (left, right)
         is_open = _is_too_close(left, right) and not (
@@ -157,7 +159,7 @@ class Watched(Execution):
         site, place, entry = bound.operator
         is_written = entry is not None or any(self._sites[site].tables[place - 1 : place + 1])
         replies = filter(NUMBER.fullmatch, self.replies[: self.asked])
-        return is_written and number in map(float, replies)
+        return is_written and float(number) in map(float, replies)
 
     def entry(self, site: int, key: Any) -> Any:
         """`get` may be given any text, so only its numbers are noted."""

@@ -140,6 +140,15 @@ print("Too short" if float(input("Metres: ")) <= 1.6 else "Tall enough")
 BASKET = """
 print("Total:", 3 * int(input("Pears: ")) + 50 * int(input("Melons: ")))
 """
+TAX = """
+BRACKETS = [(11600, 0.1), (47150, 0.12), (100525, 0.22), (191950, 0.24), (float("inf"), 0.37)]
+income = float(input("Income: "))
+owed = lower = 0
+for upper, rate in BRACKETS:
+    owed += max(min(income, upper) - lower, 0) * rate
+    lower = upper
+print(f"You owe {owed:.2f}")
+"""
 CASES = {
     "table": (POSTAGE, "3.5", [("(10, 4", "(11, 4"), ("4.75", "4.5"), ("Too heavy", "")]),
     "bisect": (STORM, "80", [("157", "158"), ("111", "110")]),
@@ -160,6 +169,7 @@ CASES = {
     "key": (STOCK, "add\npens\nsell\npens\nquit", [('print("Not stocked")', "pass")]),
     "as typed": (HEIGHT, "1.75", [("<= 1.6", "< 1.6")]),
     "none": (BASKET, "4\n0", [("50", "5")]),
+    "brackets": (TAX, "25000.50", [("0.37", "0.35"), ("100525", "100521")]),
     "zero": (SEATS, "2", [("row < 1", "row < 0")]),
 }
 
