@@ -51,16 +51,17 @@ def draft_rules(steps: Steps) -> list[Entry]:
         if any(x.is_prompt for x in steps.lines)
         else "Ends"
     )
-    rules = [
-        Behaviour(WORDING, "Every line is worded as in the handout", 0),
-        Behaviour(FLOW, f"{asks} when it should", 0),
-    ]
+    wording = Behaviour(WORDING, "Every line is worded as in the handout", 0)
+    flow = Behaviour(FLOW, f"{asks} when it should", 0)
+    rules = [wording, flow]
     taken = {WORDING, FLOW, _CHANCE, _FILE, *marked}
     lines = list(steps.lines)
     choices: dict[str, str] = {}
     for group in _groups(steps, lines):
-        if all(_only_introduces(steps, line) for line in group):
-            rules[0].covers = [*rules[0].covers, *map(label_of, group)]
+        is_question = all(line.is_prompt and not _varies(steps, line) for line in group)
+        if is_question or all(_only_introduces(steps, line) for line in group):
+            small = flow if is_question else wording
+            small.covers = [*small.covers, *map(label_of, group)]
             continue
         rules.append(_behaviour(steps, group, _name(steps, group, taken)))
         rules[-1].covers = list(dict.fromkeys(map(label_of, group)))
@@ -218,10 +219,13 @@ def _weight(steps: Steps, line: OutputLine) -> int:
     step, outline = steps.of_line(line), steps.outline
     given = outline.typed | outline.straight | outline.counters
     is_copied = all(x.hole.is_name and x.hole.names <= given for x in line.values)
-    varies = len({seen.text for seen in steps.lines.like(line)}) > 1
-    if step.has_values and varies and not is_copied:
+    if step.has_values and _varies(steps, line) and not is_copied:
         return _TABLE if step.is_row else _VALUE
     return _CHOICE if steps.tells_of_a_choice(line, step) else _COPY
+
+
+def _varies(steps: Steps, line: OutputLine) -> bool:
+    return len({seen.text for seen in steps.lines.like(line)}) > 1
 
 
 def _title_of(steps: Steps, line: OutputLine) -> str:

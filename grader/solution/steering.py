@@ -13,7 +13,7 @@ from itertools import islice
 from typing import Any
 
 from grader.solution import budgets
-from grader.solution.comparisons import FIRST_PASS, Bound, is_number
+from grader.solution.comparisons import Bound, is_number
 from grader.solution.given import Given
 from grader.solution.instrument import SolutionCode
 from grader.solution.leaps import other_lengths, other_texts, other_values
@@ -120,11 +120,12 @@ class Steering:
         pair = [float(side) for side in given.game.nearest[bound]]
         sides = sides_of(self._sites[bound.operator.site].node, bound.operator.place)
         is_named = bound.operator.entry is not None or any(map(self._outline.is_written, sides))
+        is_named &= given.is_typed(number) and old in pair
         # `while n > 0` is how a number is worked on, and does not rule on zero.
-        is_named &= given.is_typed(number) and old in pair and bound.part != FIRST_PASS
+        least = unit * self._sites[bound.operator.site].is_of_loop
 
         def allows(value: float) -> bool:
-            is_beside = is_named and value >= 0 and any(abs(value - side) <= 1 for side in pair)
+            is_beside = is_named and value >= least and any(abs(value - x) <= 1 for x in pair)
             return is_beside or given.allows(number, value)
 
         def played(value: float) -> Watched:

@@ -357,11 +357,12 @@ class Survey:
 
     def _is_in_order(self, game: Watched) -> bool:
         """A reply may have met a question that offers no such choice: before its choices were
-        known, or with other draws than its sample had.
+        known, or with other draws than its sample had. Or it may be below zero, where none may be.
         """
         asked = zip(map(self.replies.prompts.at, game.prompts), game.replies, strict=False)
         return all(
             any(move.kind != "text" or move.text == reply for move in (*own.moves, *own.odd))
+            and (own.allows(-1) or not (own.is_number and reply.startswith("-")))
             for own, reply in asked
         )
 

@@ -140,7 +140,7 @@ class FaultWriter:
             return replace(fault, expected=expected, line=line)
         place = self._tracer and self._tracer.printer(game, seen)
         remark = sentence
-        if seen.actual is None or (seen.step.role is Role.ASK and not seen.actual):
+        if seen.actual is None or (seen.due and seen.step.role is Role.ASK and not seen.actual):
             remark, actual = "It waits for input at this line.", None
         elif seen.kind in (Kind.MISSING, Kind.OMITTED):
             remark, actual = "The next thing that it printed came from this line.", None

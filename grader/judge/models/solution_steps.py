@@ -271,6 +271,12 @@ class Steps:
         counts = [len({x.rule for x in own} - {WORDING, self.ending}) for own in (below, inside)]
         return below if counts[0] == 1 < counts[1] else []
 
+    def _ends_at_a_prompt(self, site: int) -> bool:
+        """Whether all that a loop's end leads to is another question."""
+        lines = (line for game in self.lines.games for line in game)
+        after = [x for x in lines if any((t.site, t.outcome) == (site, False) for t in x.tests)]
+        return bool(after) and all(line.is_prompt and not line.values for line in after)
+
     def _new_test(self, site: int) -> Step:
         """Its rule is that of what it leads to: of its branch, or for a game's loop of its end."""
         outline, node = self.outline, self._sites[site].node
@@ -298,11 +304,9 @@ class Steps:
         replies = outline.assigned(
             outline.statements[x.stack[0]] for x in self.lines if x.is_prompt
         )
-        is_flow = (
-            all(map(_only_jumps, node.body))
-            and not verdicts
-            and tested(node) & outline.variables <= replies
-        )
+        is_plain = all(map(_only_jumps, node.body)) and not verdicts
+        is_plain |= isinstance(node, ast.While) and not is_refusal and self._ends_at_a_prompt(site)
+        is_flow = is_plain and tested(node) & outline.variables <= replies
         # A function that is asked whether to go on may itself say why not.
         called = [
             own.body for own in outline.functions if own.name in tested(node) - outline.asking

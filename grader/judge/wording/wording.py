@@ -193,7 +193,8 @@ class Wording:
         is_shown = not step.has_values and any(
             self.learnt[owner].always_right for owner in owners & self.learnt.keys()
         )
-        is_taken = is_shown or step.rivals & owners or self.is_anothers(step, text, by_handout=True)
+        is_handouts = self.is_anothers(step, text, by_handout=True) and not is_bare(step)
+        is_taken = is_shown or step.rivals & owners or is_handouts
         return step.asks or not is_taken
 
     def _wrong(self, step: Step, text: str, kind: Kind, *, has_other_count: bool) -> Likeness:
