@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from grader.drafting.function_tests import calls_of, required_by, signature
 from grader.judge.models.solution import model_of
 from grader.judge.models.solution_steps import Steps
-from grader.solution.prompts import Question
+from grader.solution.question import Question
 from grader.solution.survey import Survey
 from grader.solution.trace import OutputLine
 from grader.solution.variation import NUMBER
@@ -95,7 +95,7 @@ def _example(line: OutputLine, seen: set[str]) -> str:
 
 def _texts_shown(steps: Steps, alike: Sequence[OutputLine]) -> Iterator[str]:
     """Where a value is one of the solution's own texts, a student cannot work it out."""
-    lists = steps.outline.word_lists
+    lists = steps.outline.literals.word_lists
     for column in zip(*(line.values for line in alike), strict=True):
         shown = dict.fromkeys(value.shown.strip() for value in column)
         if shown.keys() <= steps.lines.literals and len(shown) > 1:

@@ -21,10 +21,10 @@ def other_values(given: Given, prompts: Prompts) -> Iterator[Given]:
     """
     outline, replies = given.game.history.program.outline, given.replies()
     for turn in _open_turns(given, prompts):
-        for word in outline.word_lists.get(replies[turn], ()):
+        for word in outline.literals.word_lists.get(replies[turn], ()):
             yield given.with_reply(turn, word)
     free = given.free(prompts)[: budgets.NUMBERS_THAT_LEAP]
-    constants = [own for own in outline.numbers if 0 < own <= budgets.LARGEST_LEAP]
+    constants = [own for own in outline.literals.numbers if 0 < own <= budgets.LARGEST_LEAP]
     leaps = []
     for number in free:
         old, places = float(given.numbers[number]), places_in(given.numbers[number])
@@ -43,7 +43,7 @@ def other_texts(given: Given, prompts: Prompts) -> Iterator[Given]:
     """A text that the solution looks for takes the place of another, as `*` of `+` in `3 + 4`, or
     is put in.
     """
-    sought = given.game.history.program.outline.sought
+    sought = given.game.history.program.outline.literals.sought
     for turn in _open_turns(given, prompts):
         reply = given.replies()[turn]
         texts = [f"{reply[:1]}{new}{reply[1:]}" for new in sought if new not in reply]
@@ -54,7 +54,7 @@ def other_texts(given: Given, prompts: Prompts) -> Iterator[Given]:
 
 def other_lengths(given: Given, prompts: Prompts) -> Iterator[Given]:
     """A text gets one item or character more or less, or about as many as the solution names."""
-    named = (own for own in given.game.history.program.outline.numbers if type(own) is int)
+    named = (own for own in given.game.history.program.outline.literals.numbers if type(own) is int)
     counts = [own for own in named if own <= budgets.LONGEST_REPLY]
     for turn in _open_turns(given, prompts):
         reply = given.replies()[turn]

@@ -10,10 +10,10 @@ import tokenize
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any
 
 from grader.errors import SpecError
 from grader.python_source import closure, source_text, syntax_error
+from grader.solution.literals import Literals
 from grader.solution.syntax import (
     DRAWS,
     Function,
@@ -40,7 +40,6 @@ from grader.solution.undecided import Place
 
 _ASKING = frozenset({"input", "stdin"})
 _ON_SCREEN = _ASKING | {"print", "stdout", "stderr", "exit", "quit"}
-_SEEKING = ("startswith", "endswith")
 _WALKING = frozenset("enumerate range len zip items keys values".split())
 _RULE = re.compile(r"#\s*rule:\s*(\w[\w.-]*\w|\w)")
 
@@ -53,6 +52,7 @@ class Outline:
                 raise SpecError(f"{file}:{error.lineno or 1}: Python cannot read this: {error.msg}")
         self.trees = {file: parsed(text) for file, text in self.texts.items()}
         self.nodes = [node for tree in self.trees.values() for node in ast.walk(tree)]
+        self.literals = Literals(self.trees.values())
         self.parents = {child: node for node in self.nodes for child in ast.iter_child_nodes(node)}
         self.functions = [node for node in self.nodes if isinstance(node, Function)]
         self.places: dict[ast.AST, Place] = {}
@@ -101,17 +101,6 @@ class Outline:
         flows = [pair for node in self.nodes for pair in self._flows(node)]
         tables = (name for name, value in flows if any(map(is_table, ast.walk(value))))
         return self.spoilt(tables) - self.spoilt(_ASKING | DRAWS) | self.tables
-
-    @cached_property
-    def entries(self) -> set[float]:
-        """The numbers in its tables."""
-        return set(_numbers_in(table for table in self.nodes if is_table(table)))
-
-    @cached_property
-    def numbers(self) -> list[float]:
-        """The other numbers that it has written out."""
-        every = Counter(_numbers_in(self.trees.values()))
-        return sorted(every - Counter(_numbers_in(filter(is_table, self.nodes))))
 
     def behind(self, node: ast.AST) -> Names:
         """All the names that a test or a comparison goes by, however far back."""
@@ -230,14 +219,6 @@ class Outline:
         return names_in(items) <= self.tables | self._constants | _WALKING - {"range", "len"}
 
     @cached_property
-    def word_lists(self) -> dict[str, list[str]]:
-        """For each word of a list that is written out, that list."""
-        lists = (node.elts for node in self.nodes if isinstance(node, ast.List | ast.Tuple))
-        values = ([getattr(item, "value", None) for item in items] for items in lists)
-        texts = ([word for word in own if isinstance(word, str)] for own in values)
-        return {word: own for own in texts for word in own if word.isalpha()}
-
-    @cached_property
     def ranked(self) -> list[Names]:
         """The groups of variables that it sorts, or of which it takes the largest or smallest."""
         groups = []
@@ -270,21 +251,6 @@ class Outline:
     def keys(self) -> Names:
         """The variables that something is looked up by, and those that they come from."""
         return self.sources(name for node in self.nodes for name in looked_up_by(node))
-
-    @cached_property
-    def keywords(self) -> Names:
-        """The words that some text is held against, in small letters."""
-        return frozenset(text.strip().lower() for text in self.sought)
-
-    @cached_property
-    def sought(self) -> list[str]:
-        """The texts that some other is held against."""
-        calls = (x for x in self.nodes if isinstance(x, ast.Call) and name_of(x) in _SEEKING)
-        tests = (x for x in self.nodes if isinstance(x, ast.Compare | ast.MatchValue))
-        texts = (getattr(part, "value", 0) for test in (*calls, *tests) for part in ast.walk(test))
-        return sorted(
-            {x for x in texts if isinstance(x, str) and x.isprintable()} - {"", "__main__"}
-        )
 
     @cached_property
     def validated(self) -> Names:
@@ -463,9 +429,3 @@ class Outline:
             for other in used - {"self"}:
                 users[other].add(name)
         return users
-
-
-def _numbers_in(roots: Iterable[ast.AST]) -> Iterator[float]:
-    parts = (part for root in roots for part in ast.walk(root) if isinstance(part, ast.Constant))
-    values: Iterator[Any] = (part.value for part in parts)
-    return (value for value in values if type(value) in (int, float))

@@ -16,15 +16,8 @@ from grader.solution import budgets
 from grader.solution.comparisons import Comparison, is_number
 from grader.solution.game_history import History
 from grader.solution.instrument import SolutionCode
-from grader.solution.prompts import (
-    Link,
-    Prompts,
-    Question,
-    ReplyKind,
-    as_reply,
-    held_by,
-    options_in,
-)
+from grader.solution.prompts import Prompts, as_reply, options_in
+from grader.solution.question import Link, Question, ReplyKind
 from grader.solution.surroundings import Inputs
 from grader.solution.syntax import name_of, sides_of
 from grader.solution.trace import OutputLine
@@ -38,7 +31,7 @@ from grader.solution.variation import (
     places_in,
     text_like,
 )
-from grader.solution.watched import Watched, as_it_is
+from grader.solution.watched import Watched, as_it_is, held_by
 
 _TASTES = (0.2, 1.0, 1.0, 4.0)
 _WEIGHTS = {"like": 3.0, "operand": 2.0, "earlier": 0.5}
@@ -224,12 +217,12 @@ class Replies:
         sample = random.choice(samples)
         if sample in inputs.files or random.random() < 0.2:
             return sample
-        if sample in (commands := commands_among(samples, self.program.outline.keywords)):
+        if sample in (commands := commands_among(samples, self.program.outline.literals.keywords)):
             return command_like(sample, commands, random)
         if prompt.into & self.program.outline.validated and " " not in "".join(samples):
             return mistyped(samples, random)
         # A word from one of the solution's lists, such as a month, stands for any other there.
-        lists = self.program.outline.word_lists
+        lists = self.program.outline.literals.word_lists
         is_kept = self._is_choice(prompt) or (sample in lists and random.random() < 0.5)
         text = sample if is_kept else text_like(samples, random, prompt.alphabet)
         return re.sub(r"\w+", lambda word: random.choice(lists.get(word[0], [word[0]])), text)
@@ -237,7 +230,7 @@ class Replies:
     def _is_choice(self, prompt: Question) -> bool:
         """Whether its samples are several words from the solution's lists, and nothing else."""
         words = set(prompt.samples)
-        return len(words) > 1 and words <= self.program.outline.word_lists.keys()
+        return len(words) > 1 and words <= self.program.outline.literals.word_lists.keys()
 
     def _near(self, game: Watched, prompt: Question, move: ReplyKind, random: Random) -> str | None:
         assert move.link

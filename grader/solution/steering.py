@@ -6,18 +6,19 @@ compared is taken to change in proportion. What that leaves closed is tried with
 
 import ast
 import math
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import islice
 from typing import Any
 
 from grader.solution import budgets
-from grader.solution.comparisons import Bound, is_number
+from grader.solution.comparisons import Bound
 from grader.solution.given import Given
 from grader.solution.instrument import SolutionCode
 from grader.solution.leaps import other_lengths, other_texts, other_values
 from grader.solution.prompts import Prompts
+from grader.solution.steady import SteadyNumbers
 from grader.solution.syntax import DRAWS, sides_of
 from grader.solution.variation import places_in
 from grader.solution.watched import Watched
@@ -40,52 +41,23 @@ class Steering:
         self._leapt_from: set[Watched] = set()
         self._work = 0
         self._behind = cache(lambda site: self._outline.behind(self._sites[site].node))
-        # Each number that is worked out from the input and yet is always shown the same.
-        self._steady: dict[Hashable, tuple[Watched, str]] = {}
+        self._steady = SteadyNumbers(())
 
     def found(self) -> Iterator[Watched]:
         """Each game may come to further bounds, so it goes on until nothing is left to try."""
-        self._find_steady()
+        self._steady = SteadyNumbers(self._games)
         while self._work < budgets.WORK_OF_STEERING:
             bounds = [x for x in self._open_bounds() if self._attempts[x] < budgets.ATTEMPTS]
             self._attempts.update(bounds)
             for bound in bounds:
                 share = max(budgets.TRIALS_OF_BOUNDS // len(bounds), budgets.FEWEST_TRIALS)
                 yield from filter(self._is_answered, islice(self._towards(bound), share))
-            if not bounds:
-                if not (
-                    start := next((x for x in self._starts() if x not in self._leapt_from), None)
-                ):
-                    return
-                self._leapt_from.add(start)
-                yield from filter(self._is_answered, self._leaps(Given.of(start)))
-
-    def _find_steady(self) -> None:
-        shown: dict[Hashable, dict[str, Watched]] = defaultdict(dict)
-        for game in self._games:
-            for place, text in self._numbers_shown(game):
-                shown[place].setdefault(text, game)
-        self._steady = {
-            place: (game, text)
-            for place, games in shown.items()
-            for text, game in games.items()
-            if len(games) == 1
-        }
-
-    def _numbers_shown(self, game: Watched) -> Iterator[tuple[Hashable, str]]:
-        for line in game.trace.lines:
-            for place, (hole, raw, text, _) in enumerate(line.values):
-                if is_number(raw) and not (hole.is_drawn or hole.is_recited):
-                    yield (line.kind, place), text
-
-    def _varies(self, game: Watched) -> bool:
-        """Whether it is the first to show another number in such a place: a feature too."""
-        shown = self._numbers_shown(game) if self._steady and game.is_fair else ()
-        places = {at for at, text in shown if at in self._steady and self._steady[at][1] != text}
-        for place in places:
-            del self._steady[place]
-            game.features.add(("varied", place))
-        return bool(places)
+            if bounds:
+                continue
+            if not (start := next((x for x in self._starts() if x not in self._leapt_from), None)):
+                return
+            self._leapt_from.add(start)
+            yield from filter(self._is_answered, self._leaps(Given.of(start)))
 
     def _open_bounds(self) -> list[Bound]:
         met = dict.fromkeys(bound for game in self._games for bound in game.gaps)
@@ -153,7 +125,7 @@ class Steering:
         yield from (self._reached[kind, site, not way] for kind, site, way in self._closed)
         features: list[Any] = list(self._reached)
         yield from (self._reached[x] for x in features[::-1] if x[0] == "entry")
-        yield from (game for game, _ in list(self._steady.values()))
+        yield from self._steady.games()
         yield from (self._nearest(bound)[0] for bound in self._open_bounds()[::-1])
 
     def _is_fixed(self, node: ast.AST) -> bool:
@@ -161,15 +133,16 @@ class Steering:
 
     def _leaps(self, given: Given) -> Iterator[Watched]:
         """A text of another length may be malformed, so it must open what goes by its length."""
+        is_varied = self._steady.are_varied_by
         has_lengths = any("len" in self._behind(site) for site in self._sites)
         lengths = other_lengths(given, self._prompts) if has_lengths else ()
         for game in map(self._played, islice(lengths, budgets.LEAPS_OF_A_GAME)):
-            if any("len" in self._behind(x) for x in self._opened_by(game)) or self._varies(game):
+            if any("len" in self._behind(x) for x in self._opened_by(game)) or is_varied(game):
                 yield game
         texts = islice(other_texts(given, self._prompts), budgets.LEAPS_OF_A_GAME)
         yield from filter(self._passes_a_new_test, map(self._played, texts if self._closed else ()))
         values = islice(other_values(given, self._prompts), budgets.LEAPS_OF_A_GAME)
-        yield from (x for x in map(self._played, values) if self._opened_by(x) or self._varies(x))
+        yield from (x for x in map(self._played, values) if self._opened_by(x) or is_varied(x))
 
     def _passes_a_new_test(self, game: Watched) -> bool:
         """To fail one is not enough: an `else` may be meant for one more text, and not for any."""

@@ -19,7 +19,8 @@ from grader.solution.chance import luck_for
 from grader.solution.game_history import History
 from grader.solution.given import Given
 from grader.solution.instrument import SolutionCode
-from grader.solution.prompts import Question, ReplyKind, constants_in, held_by
+from grader.solution.prompts import constants_in
+from grader.solution.question import Question, ReplyKind
 from grader.solution.replies import Replies
 from grader.solution.showing import Showing
 from grader.solution.steering import Steering
@@ -27,7 +28,7 @@ from grader.solution.surroundings import Inputs
 from grader.solution.syntax import Loop, names_in, tested
 from grader.solution.trace import Breakdown, Trace
 from grader.solution.variation import NUMBER, inputs_like, number_like
-from grader.solution.watched import Watched
+from grader.solution.watched import Watched, held_by
 
 
 class Script(NamedTuple):

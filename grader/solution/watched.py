@@ -128,7 +128,11 @@ class Watched(Execution):
 
     def _entry_among(self, site: Site, side: int, left: Any, right: Any) -> Number | None:
         for value, is_entry in (left, site.entries[side - 1]), (right, site.entries[side]):
-            if is_entry and is_number(value) and value in self.history.program.outline.entries:
+            if (
+                is_entry
+                and is_number(value)
+                and value in self.history.program.outline.literals.entries
+            ):
                 return value
         return None
 
@@ -263,6 +267,16 @@ class Watched(Execution):
         values = (value for part in stores for value in getattr(part.value, "elts", [part.value]))
         copies = [ast.dump(x) in sides for x in values if not isinstance(x, ast.Constant)]
         return any(copies) and not all(copies)
+
+
+def held_by(game: Watched) -> dict[str, Any]:
+    """The variables in reach, with the attributes of the solution's own objects."""
+    found: dict[str, Any] = {}
+    for scope in reversed(game.variables()):
+        for name, value in scope.items():
+            if not (name.startswith("__") or callable(value) or isinstance(value, type(ast))):
+                found |= {name: value, **getattr(value, "__dict__", {})}
+    return found
 
 
 def rounds_either_way(number: float, show: Callable[[float], Any]) -> list[Any]:
