@@ -81,6 +81,8 @@ class Execution:
         self.asked = self._blanks = 0
         self.most_steps = history.most_steps
         self.last_line: int | None = None
+        # It pauses at the first print past this line.
+        self.horizon = sys.maxsize
         # Whether `state` is to be that in which it needs a draw. Else it is that after `last_line`.
         self.keeps_state = False
         self.state: Hashable = None
@@ -251,7 +253,7 @@ class Execution:
         is_screen = file is None or hasattr(file, "is_screen")
         if is_screen and self._is_known():
             return
-        if is_screen and len(self.trace.lines) > self.history.horizon and not self._blanks:
+        if is_screen and len(self.trace.lines) > self.horizon and not self._blanks:
             self.trace.is_paused = True
             self._stop()
         pieces: list[Piece] = []

@@ -52,7 +52,7 @@ class History:
         self.picks = picks or {}
         self.turns = turns
         self.most_steps = STEPS
-        # The execution pauses once it is past this line.
+        # Its trace need go no further than this line for now.
         self.horizon = sys.maxsize
         # The draws that have been narrowed since the last line.
         self.read: tuple[int, ...] = ()
@@ -69,7 +69,9 @@ class History:
     @property
     def trace(self) -> Trace:
         if self._trace is None:
-            self._trace, self._before = Execution(self, self._before).run(), None
+            execution = Execution(self, self._before)
+            execution.horizon = self.horizon
+            self._trace, self._before = execution.run(), None
         return self._trace
 
     @property

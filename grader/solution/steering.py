@@ -124,7 +124,8 @@ class Steering:
         """A game at each test that has gone one way only, table, steady number and open bound."""
         yield from (self._reached[kind, site, not way] for kind, site, way in self._closed)
         features: list[Any] = list(self._reached)
-        yield from (self._reached[x] for x in features[::-1] if x[0] == "entry")
+        at_tables = {self._reached[feature] for feature in features if feature[0] == "entry"}
+        yield from (game for game in reversed(self._games) if game in at_tables)
         yield from self._steady.games()
         yield from (self._nearest(bound)[0] for bound in self._open_bounds()[::-1])
 
@@ -151,12 +152,12 @@ class Steering:
 
     @property
     def _closed(self) -> list[tuple[str, int, bool]]:
-        """The way that each test has never gone, the latest first."""
+        """The way that each test has never gone. Features come in no fixed order."""
         features: list[Any] = list(self._reached)
-        others = ((kind, at, not way[0]) for kind, at, *way in features[::-1] if kind == "test")
+        others = ((kind, at, not way[0]) for kind, at, *way in features if kind == "test")
         return [
             (kind, site, way)
-            for kind, site, way in others
+            for kind, site, way in sorted(others)
             if (kind, site, way) not in self._reached and self._is_undrawn(site)
             if not self._is_fixed(self._sites[site].node)
         ]

@@ -1,5 +1,9 @@
 """One sample game is enough to reach each bound of a solution, however that is written."""
 
+import os
+import subprocess
+import sys
+
 import pytest
 
 from grader.judge.plan import Plan
@@ -270,3 +274,19 @@ def test_each_sign_that_the_solution_looks_for_is_typed_and_no_other(tmp_path):
     spec, _ = draft(tmp_path, SUM, ["12 + 5"])
     assert {replies[0].split()[1] for replies in typed_in(spec)} == {"+", "*"}
     assert graded(spec, SUM.replace(") * int", ") ** int")).lost() == {"result"}
+
+
+def test_the_games_do_not_depend_on_the_order_of_a_set(tmp_path):
+    source = SEASON + TRIANGLE + SUM
+    spec, _ = draft(tmp_path, source, ["April\n11\n300\n400\n500\n12 + 5"])
+    script = (
+        "import pathlib, sys; from grader.spec.load import load_spec\n"
+        "from tests.drafting.test_reaching_bounds import typed_in\n"
+        "print(typed_in(load_spec(pathlib.Path(sys.argv[1]))))"
+    )
+    command = [sys.executable, "-c", script, spec.path]
+    printed = {
+        subprocess.check_output(command, env=os.environ | {"PYTHONHASHSEED": seed})
+        for seed in "123"
+    }
+    assert len(printed) == 1
