@@ -146,6 +146,9 @@ class Prompts:
                 # It is the same choice again, which the solution no longer checks.
                 prompt.moves = [ReplyKind("text", text) for text in twin.constants] + prompt.also
                 return
+        if self._is_flag(prompt) and not moves:
+            prompt.moves = [ReplyKind("text", "0"), ReplyKind("text", "1"), *prompt.also]
+            return
         samples = prompt.samples or [text for twin in twins[:1] for text in twin.samples]
         # A word that a `match` or a `startswith` looks for is a choice like any other.
         choices = equals | {move.text for move in prompt.also if move.kind == "text"}
@@ -174,6 +177,17 @@ class Prompts:
         for twin in alike[1:]:
             is_again = twin.line.stack[1:] == prompt.line.stack[1:]
             prompt.odd += [move for move in twin.odd if is_again and move not in prompt.odd]
+
+    def _is_flag(self, prompt: Question) -> bool:
+        """Whether it takes 1 for yes and 0 for no. Nothing then rules on any other number."""
+        outline, known = self._program.outline, {*prompt.samples, *prompt.constants}
+        if not (prompt.is_number and prompt.samples and known <= {"0", "1"}):
+            return False
+        is_test = isinstance(outline.statements[prompt.line.stack[0]], ast.If | ast.While)
+        is_tested = is_test or not prompt.into.isdisjoint(outline.tested)
+        # A count may be tested for being 1, to get its plural right.
+        is_count = bool(prompt.constants) and "0" not in known
+        return {*NUMBER.findall(prompt.text)} >= {"0", "1"} or (is_tested and not is_count)
 
     def samples_for(self, prompt: Question) -> list[str]:
         """A prompt that no sample came to gets a number, or a word if that is not parsed."""

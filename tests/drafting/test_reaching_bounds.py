@@ -290,3 +290,18 @@ def test_the_games_do_not_depend_on_the_order_of_a_set(tmp_path):
         for seed in "123"
     }
     assert len(printed) == 1
+
+
+@pytest.mark.parametrize(
+    ("question", "use", "sample"),
+    [
+        ("Smoker? ", "50 if smoker == 1 else 0", "0"),
+        ("Smoker? ", "50 if smoker else 0", "0"),
+        ("Smoker? ", "50 if smoker else 0", "1"),
+        ("Smoker (1 or 0)? ", "50 * smoker", "1"),
+    ],
+)
+def test_a_question_that_takes_1_or_0_gets_both_and_no_other(tmp_path, question, use, sample):
+    source = f"smoker = int(input({question!r}))\nprint('Extra:', {use})"
+    spec, _ = draft(tmp_path, source, [sample])
+    assert set(typed_in(spec)) == {("0",), ("1",)}
