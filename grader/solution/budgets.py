@@ -72,10 +72,10 @@ NUMBERS_THAT_LEAP, LEAPS_OF_A_GAME = 8, 80
 LARGEST_LEAP, LONGEST_REPLY = 100_000, 60
 # Replies spent on waiting for rare luck.
 TURNS_FOR_LUCK = 1500
-# The rare games that get runs of their own. With draws, fewer do, as each repeats its luck.
-GOALS, GOALS_WITH_DRAWS = 40, 20
 # In that count, so many draws are as much work as a reply.
 DRAWS_FOR_A_TURN = 10
+# The rare games that get runs of their own. With draws, fewer do, as each repeats its luck.
+GOALS, GOALS_WITH_DRAWS = 40, 20
 # Games in which the survey watches which draws show.
 GAMES_WATCHED = 12
 # After one of these numbers of replies, a game is steered towards its end. At the last, it is left.

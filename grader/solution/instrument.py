@@ -35,6 +35,10 @@ class Site(NamedTuple):
     entries: Sequence[bool] = ()
     tables: Sequence[bool] = ()
 
+    def has_written_side(self, place: int) -> bool:
+        """Whether an operand on either side of that operator is written out."""
+        return any(self.tables[place - 1 : place + 1])
+
 
 class SolutionCode:
     """`sources` starts with the file that is run."""

@@ -69,7 +69,8 @@ def other_lengths(given: Given, prompts: Prompts) -> Iterator[Given]:
 def _open_turns(given: Given, prompts: Prompts) -> Iterator[int]:
     """The first at which each question takes text of any kind, apart from a file's name."""
     asked = [prompts.at(line) for line in given.game.prompts[: len(given.game.replies)]]
+    replies = given.replies()
     for prompt in dict.fromkeys(asked):
-        is_file = given.replies()[turn := asked.index(prompt)] in given.game.history.inputs.files
+        is_file = replies[turn := asked.index(prompt)] in given.game.history.inputs.files
         if prompt.is_open and not (prompt.is_number or is_file):
             yield turn

@@ -19,7 +19,7 @@ from grader.solution.instrument import SolutionCode
 from grader.solution.leaps import other_lengths, other_texts, other_values
 from grader.solution.prompts import Prompts
 from grader.solution.steady import SteadyNumbers
-from grader.solution.syntax import DRAWS, sides_of
+from grader.solution.syntax import DRAWS
 from grader.solution.variation import places_in
 from grader.solution.watched import Watched
 
@@ -90,11 +90,11 @@ class Steering:
         # Where the number itself is held against one that the solution names, that one and its
         # neighbours are ruled on, however far off they are.
         pair = [float(side) for side in given.game.nearest[bound]]
-        sides = sides_of(self._sites[bound.operator.site].node, bound.operator.place)
-        is_named = bound.operator.entry is not None or any(map(self._outline.is_written, sides))
+        site, place, entry = bound.operator
+        is_named = entry is not None or self._sites[site].has_written_side(place)
         is_named &= given.is_typed(number) and old in pair
         # `while n > 0` is how a number is worked on, and does not rule on zero.
-        least = unit * self._sites[bound.operator.site].is_of_loop
+        least = unit * self._sites[site].is_of_loop
 
         def allows(value: float) -> bool:
             is_beside = is_named and value >= least and any(abs(value - x) <= 1 for x in pair)

@@ -118,7 +118,7 @@ class Watched(Execution):
                 self._meet(Bound(operator, FIRST_PASS), left, value)
             self._meet(Bound(operator, 0), left, value)
         elif type(left) is not str:
-            pairs = parts_compared(left, value, own.tables[side - 1] or own.tables[side])
+            pairs = parts_compared(left, value, own.has_written_side(side))
             for part, pair in enumerate(pairs):
                 self._meet(Bound(operator, part), *pair)
         if len(self.comparisons) < self.most_comparisons:
@@ -161,7 +161,7 @@ class Watched(Execution):
     def _is_as_typed(self, bound: Bound, number: Number) -> bool:
         """A reply of 1.6 equals a bound that is written as 1.6, in any program."""
         site, place, entry = bound.operator
-        is_written = entry is not None or any(self._sites[site].tables[place - 1 : place + 1])
+        is_written = entry is not None or self._sites[site].has_written_side(place)
         replies = filter(NUMBER.fullmatch, self.replies[: self.asked])
         return is_written and float(number) in map(float, replies)
 
