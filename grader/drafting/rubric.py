@@ -277,7 +277,8 @@ def _name(steps: Steps, lines: Sequence[OutputLine], taken: set[str]) -> str:
     line = next((line for line in lines if line.values), lines[0])
     labels = re.split(r"[:.!?\n]", "\n".join(line.words).lower().replace("'", ""))
     names = _listed(steps, line), *(value.hole.label for value in line.values)
-    letter = f"says_{line.text}" if line.text.isalnum() and not line.values else "line"
+    said = "_".join(["says", *re.findall(r"[^\W_]+", line.text)[:3]])
+    letter = "line" if line.values or said == "says" else said
     named = next((name for name in names if says_something(name)), letter)
     telling = ([w for w in _WORD.findall(label) if w not in _LITTLE_WORDS] for label in labels)
     words = next(filter(None, telling), [named.lower()])

@@ -76,8 +76,16 @@ def _skim(world: World, edits: Edits, extras: Set[Kind], exact: bool) -> Iterato
                 else:
                     then = Next.REPLY if step.role is Role.ASK else Next.FINISH
                     yield Reading(world, start.state, way.end, cost, seen, then)
-        # A line is not taken for a wrong one where another choice makes it right.
-        stack += [x for x in onward if x.seen[-1].kind is not Kind.WRONG_VALUE] or onward
+        stack += _fittest(onward)
+
+
+def _fittest(readings: list[Reading]) -> list[Reading]:
+    """A line is not taken for a wrong one where another choice makes it right, nor for a slip
+    where another makes it exact.
+    """
+    exact = {x.seen[-1].step for x in readings if x.seen[-1].kind is Kind.EXACT}
+    kept = [x for x in readings if x.seen[-1].kind is Kind.EXACT or x.seen[-1].step not in exact]
+    return [x for x in kept if x.seen[-1].kind is not Kind.WRONG_VALUE] or kept
 
 
 def _in_known_words(edits: Edits, due: Due, reading: Reading, exact: bool) -> Taken | None:
@@ -161,8 +169,9 @@ def search(starts: Sequence[Reading], edits: Edits, band: int) -> list[Reading]:
         if not is_astray:
             tried[place] += len(reading.state.due())
             choices = max(choices, len(reading.state.due()))
-            if right_row := edits.right_row(reading):
-                heapq.heappush(queue, (right_row.cost, next(order), False, right_row))
+            for row in (right_rows := edits.right_rows(reading)):
+                heapq.heappush(queue, (row.cost, next(order), False, row))
+            if right_rows:
                 continue
             heapq.heappush(queue, (cost + least_turn, next(order), True, reading))
         for onward in edits.astray(reading) if is_astray else edits.onward(reading):

@@ -21,7 +21,9 @@ class AskedAgain:
 
     def repeats(self, text: str, owners: Set[Step]) -> bool:
         """Whether a line that is not due is just as it was when it last was."""
-        if any(x.in_branch and not x.is_question for x in owners):
+        # A line in a branch says that something is so, unless it only asks for that branch's reply.
+        guards = {name for turn in self._turns[-1:] for name in turn[-1].step.guards}
+        if any(x.in_branch and not (x.is_question and x.guards <= guards) for x in owners):
             return False
         turns = ([x for x in turn if x.due and x.step in owners] for turn in reversed(self._turns))
         shown = next(filter(None, turns), [])

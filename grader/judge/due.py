@@ -123,6 +123,8 @@ class Value(NamedTuple):
     short_names: tuple[str, ...] = ()
     # Of one that is empty: the texts that stand there at other times, and so may not now.
     marks: tuple[str, ...] = ()
+    # Of a list of words that have been joined: what stands between them.
+    joint: str = ""
 
 
 class Form(NamedTuple):

@@ -99,12 +99,6 @@ def _unexplained(reading: Reading) -> int:
     return sum(seen.kind is Kind.EXTRA and has_words(seen.actual or "") for seen in last)
 
 
-def _are_alike(row: str, text: str) -> bool:
-    """With as many numbers, or else drawn with the same signs."""
-    own, other = shape(row), shape(text)
-    return own == other or ("0" not in own and set(own) == set(other))
-
-
 class Edits:
     """With `question`, the output ends in a prompt of the program's own, which starts there."""
 
@@ -117,15 +111,22 @@ class Edits:
         self._end = len(screen.text)
         self._asks = ending is Ending.WAITING and question is None
 
-    def right_row(self, reading: Reading) -> Reading | None:
+    def right_rows(self, reading: Reading) -> list[Reading]:
         """As in any diff, a row that is just what is due needs no other reading."""
-        (due, *others), at = reading.state.due(), reading.at
+        dues, at = reading.state.due(), reading.at
         text = self.screen.text[at : self.screen.line_end(at)]
-        is_row = due.step.is_row and not others and at < self.screen.last_line and text.strip()
-        if not (is_row and (matched := due.exactly(text))):
-            return None
-        seen = Observation(Kind.EXACT, due.step, at, text, matched)
-        return reading.passing(due.passed).then(seen, 0, self.screen.next_line(at), matched.after())
+        if not (at < self.screen.last_line and text.strip() and all(x.step.is_row for x in dues)):
+            return []
+        return [
+            reading.passing(due.passed).then(
+                Observation(Kind.EXACT, due.step, at, text, matched),
+                0,
+                self.screen.next_line(at),
+                matched.after(),
+            )
+            for due in dues
+            if (matched := due.exactly(text))
+        ]
 
     def onward(self, reading: Reading) -> Iterator[Reading]:
         screen, at, dues = self.screen, reading.at, reading.state.due()
@@ -229,7 +230,7 @@ class Edits:
 
     def _bare_owners(self, reading: Reading, text: str) -> frozenset[Step]:
         """A line of bare values has no words to be known by. But a wrong turn may give just this
-        text, or it may be a row that its table has had before, or look like the next.
+        text, or it may be a row that its table has had before, or look like one beside it.
         """
         if not (bare := self.screen.wording.bare) or not text.strip():
             return frozenset()
@@ -237,7 +238,9 @@ class Edits:
         tables = bare & {*(x.step for x in dues), *(x.step for x in reading.seen[-1:])}
         earlier = chain(*reading.world.turns, reading.seen) if tables else ()
         rows = {x.step for x in earlier if x.actual == text and x.kind in HOLDS and x.step.is_row}
-        rows.update(x.step for x in dues if _are_alike(x.sketch(is_printed=True).text, text))
+        beside = [(x.step, x.sketch(is_printed=True).text) for x in dues if x.step in tables]
+        beside += [(x.step, x.actual or "") for x in reading.seen[-1:] if x.kind in HOLDS]
+        rows.update(x for x, row in beside if x.is_row and self.screen.is_like_row(text, row))
         if had := tables & rows:
             return had
         lines = (*dues, *reading.state.astray())

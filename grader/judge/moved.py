@@ -1,7 +1,8 @@
 """A line that is missing in one place and extra in another has moved, which is a slip of wording.
 
-Within a turn, rows may not move: their order is a value. Between turns, the lines of one rule
-keep their order. They move there when a program reads all its input first, or prints as it reads.
+Within a turn, the order of rows is a value: one that has moved is missing, and is not extra too.
+Between turns, the lines of one rule keep their order. They move there when a program reads all its
+input first, or prints as it reads.
 """
 
 from collections import Counter
@@ -29,17 +30,20 @@ def within_turn(turn: Turn, screen: Screen) -> Turn:
     times_due = Counter(seen.step for seen in turn if seen.due)
     found: dict[Observation, Observation] = {}
     for seen in turn if loose else ():
-        is_absent = seen.kind is Kind.MISSING or is_mistaken(seen)
-        if is_absent and is_plain(seen) and times_due[seen.step] == 1:
+        if (seen.kind is Kind.MISSING or is_mistaken(seen)) and is_plain(seen):
             free = [x for x in loose if x is not seen and x not in found.values()]
+            if is_row := times_due[seen.step] > 1:
+                free = [x for x in free if x.kind in UNDUE][: FLOOD * (seen.kind is Kind.MISSING)]
             right = (x for x in free if is_line(seen, x, screen.wording))
             wrong = (x for x in free if screen.wording.owners(x.actual or "") == {seen.step})
-            if line := next(chain(right, wrong if seen.step.has_values else ()), None):
+            if line := next(
+                chain(right, () if is_row or not seen.step.has_values else wrong), None
+            ):
                 found[seen] = line
     lines = []
     for seen in turn:
         is_claimed = seen in found.values()
-        if line := found.get(seen):
+        if (line := found.get(seen)) and times_due[seen.step] == 1:
             kind = Kind.MOVED if is_line(seen, line, screen.wording) else Kind.WRONG_VALUE
             lines.append(replace(seen, kind=kind, offset=line.offset, actual=line.actual))
             if seen in loose and not is_claimed:

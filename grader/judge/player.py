@@ -123,7 +123,7 @@ class Player:
         self._out_of_turns = False
         # The lines that it may be saving for later.
         self._owed = 0
-        self._typed = ""
+        self._given = [*run.files.values(), *run.args, ""]
         # While every turn has been exact, trouble with the dialogue is surely the spec's fault.
         self._is_exact = True
         self.worlds = [World(run.model.start(run.variables), habits=self._wording.habits)]
@@ -148,7 +148,7 @@ class Player:
         typed = self._choose() if self._replies is None else self._replies[turn]
         for world in self.worlds if typed is not None else ():
             world.state = prompt_of(world).after(typed)
-        self._typed = typed or ""
+        self._given.append(typed or "")
         return typed
 
     def played(self, exchanges: list[Exchange], crash: Crash | None, limit: Limit | None) -> Played:
@@ -191,7 +191,7 @@ class Player:
         for world in self.worlds:
             wrong = {step for step, kind in world.habits if kind is Kind.WRONG_VALUE}
             world.state = world.state.facing(shown, self._band, wrong)
-        edits = Edits(Screen(text, self._wording, self._owed, self._typed), ending, question)
+        edits = Edits(Screen(text, self._wording, self._owed, self._given), ending, question)
         if (choices := len(self.worlds[0].state.due())) > 1:
             del self.worlds[max(1, bounds.PAIRS_OF_CHOICES // choices) :]
         readings = align(self.worlds, edits, self._band)

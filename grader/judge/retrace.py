@@ -16,6 +16,8 @@ class Assignment(NamedTuple):
     name: str
     site: int
     line: Observation
+    # Tells apart the entries of a list or a dict that one statement sets.
+    entry: int = 0
 
 
 class Shown(NamedTuple):

@@ -5,14 +5,14 @@ several, where it splits one. A prompt is all that is left when the program wait
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby, islice
 from typing import NamedTuple
 
 from grader.judge import bounds
 from grader.judge.due import Due, Role, Step, Value
 from grader.judge.observations import HOLDS, Kind, Observation
-from grader.judge.wording.frames import essence, has_words, placings, shape
+from grader.judge.wording.frames import WORD, essence, has_words, placings, shape
 from grader.judge.wording.values import numbers_in, places, runs_on
 from grader.judge.wording.wording import Wording, is_bare
 
@@ -32,11 +32,14 @@ class Taken(NamedTuple):
 class Screen:
     """A place in it is the offset of a character.
 
-    `owed` is how many lines of earlier turns may yet come, and `reply` is what was last typed.
+    `owed` is how many lines of earlier turns may yet come. `given` are the program's files, arguments
+    and replies so far.
     """
 
-    def __init__(self, text: str, wording: Wording, owed: int = 0, reply: str = "") -> None:
-        self._reply = reply
+    def __init__(
+        self, text: str, wording: Wording, owed: int = 0, given: Sequence[str] = ("",)
+    ) -> None:
+        self._given = given
         self.text = text
         self.wording = wording
         self._readings = 0
@@ -60,6 +63,15 @@ class Screen:
 
     def next_line(self, at: int) -> int:
         return self._noise.get(onward := self.line_end(at) + 1, onward)
+
+    def is_like_row(self, text: str, row: str) -> bool:
+        """With as many numbers, or drawn with the same signs, or with other words of the input."""
+        own, other = shape(row), shape(text)
+        if own == other or ("0" not in own and set(own) == set(other)):
+            return True
+        words = WORD.findall(text.casefold())
+        is_alike = WORD.sub("a", own) == WORD.sub("a", other)
+        return is_alike and all(any(x in given.casefold() for given in self._given) for x in words)
 
     def has_below(self, step: Step, at: int) -> bool:
         """Whether the first line from here on that has only this step's words is a later one."""
@@ -163,7 +175,7 @@ class Screen:
 
     def _is_said_back(self, text: str) -> bool:
         """A number is no sign of some other line if it is only the reply, as in `-5 is too low`."""
-        return has_words(text) and [] != numbers_in(text) == numbers_in(self._reply)
+        return has_words(text) and [] != numbers_in(text) == numbers_in(self._given[-1])
 
     def _joined(self, due: Due, at: int, end: int) -> Iterator[Taken]:
         """A line is cut where values or a clause end, if the first part is this step's."""

@@ -80,6 +80,9 @@ GOALS, GOALS_WITH_DRAWS = 40, 20
 GAMES_WATCHED = 12
 # After one of these numbers of replies, a game is steered towards its end. At the last, it is left.
 LONG_GAMES, LONGEST_GAME = (3, 6, 6, 10, 10, 25), 150
+# No turn of a fresh game prints more lines, unless a sample's prints half as many. A wordy program
+# would meet the limit on output, for input that no handout had in mind.
+LONGEST_TURN = 150
 # A reply on which the solution crashes, or which is a toss-up, is replaced so many times.
 RETRIES = 6
 # A file of like lines is cut down to so many, so that each is likely to be drawn.

@@ -7,6 +7,7 @@ which is slower, also reports every other test, comparison, conversion and assig
 import ast
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from types import CodeType
 from typing import Any, NamedTuple
 
@@ -49,6 +50,8 @@ class SolutionCode:
         self.code = Compiled(self.outline)
         # Whether a number may come out below zero. The survey learns that from the samples.
         self.has_negatives = True
+        # All the names that the test at a site goes by, however far back.
+        self.behind = cache(lambda site: self.outline.behind(self.code.sites[site].node))
 
 
 class Compiled:

@@ -109,7 +109,9 @@ def misfit(wanted: Sequence[Wanted], shown: Sequence[str]) -> Misfit:
     if None not in map(number_of, values):
         shown = [token for token in shown if number_of(token) is not None]
     wanted = [own for own in wanted if own.is_value or own.token in shown]
-    left_over = [_WORD if number_of(token) is None else 1 for token in shown]
+    # A bar that nothing stands for is as much a value as a number is.
+    signs = {token[0] for token in values if not token[0].isalnum()}
+    left_over = [_WORD if number_of(x) is None and x[0] not in signs else 1 for x in shown]
     table = [list(accumulate(left_over, initial=0.0))]
     band = abs(len(wanted) - len(shown)) + _BAND
     for place, own in enumerate(wanted):

@@ -76,16 +76,17 @@ class Outcomes:
         near: list[History] = []
         # A line with wrong values may stand before one that fits, and so may extra lines.
         fitted, before = False, self.work
-        ahead = [x for x in _LINE.finditer(self.text, at) if self._showing.telling(x[0])]
-        for found in [*ahead[: budgets.LINES_AHEAD], *ahead[budgets.LINES_AHEAD :][-1:]]:
+        for start, end, is_split in self._spans(at):
+            if is_split and fitted:
+                continue
             # What fits may be a heading with a number in it, but only at the top of a turn.
             only_exact = fitted and at > 0
-            read, fits = self._read(histories, line, *found.span(), only_exact=only_exact)
-            near += read
+            read, fits = self._read(histories, line, start, end, only_exact=only_exact)
+            near += read if fits or not is_split else ()
             # A program that only has words of its own must be followed however long the turn is.
-            self._effort += (self.work - before) * (fits and found.start() not in self._fitted)
-            self._fitted.update([found.start()] * fits)
-            is_exact = any(own.trace.lines[line].text == found[0] for own in read)
+            self._effort += (self.work - before) * (fits and start not in self._fitted)
+            self._fitted.update([start] * fits)
+            is_exact = any(own.trace.lines[line].text == self.text[start:end] for own in read)
             if fitted or is_exact:
                 return list(dict.fromkeys(near))
             fitted = fits
@@ -100,6 +101,14 @@ class Outcomes:
         self._legible = self._uncounted
         wide = self._spread_all(histories, line, Sweep(start, len(self.text), most), 0)
         return list(dict.fromkeys([*near, *wide]))
+
+    def _spans(self, at: int) -> list[tuple[int, int, bool]]:
+        """Where the next line may stand, and whether it is then split over two."""
+        ahead = (x for x in _LINE.finditer(self.text, at) if self._showing.telling(x[0]))
+        spans = [(*found.span(), False) for found in ahead]
+        del spans[budgets.LINES_AHEAD : -1]
+        split = [(spans[0][0], end, True) for _, end, _ in spans[1:2]]
+        return [*spans[:2], *split, *spans[2:]]
 
     def _read(
         self, histories: Sequence[History], line: int, start: int, end: int, *, only_exact: bool
@@ -327,7 +336,7 @@ def _stand_ins(need: Need) -> list[Split]:
     """Where the screen has nothing to read: an outcome for each answer to a test, or else any."""
     domain = need.draw.domain
     index = domain[hash((need.draw.number, len(domain))) % len(domain)]
-    if need.is_whole or not isinstance(need.answer(index), bool):
+    if not need.is_test:
         return [Split((index,), need.answer(index))]
     parts = islice(need.parts(), budgets.NEAR_OUTCOMES)
     return [Split((index if index in own else own[0],), answer) for own, answer in parts]

@@ -10,6 +10,7 @@ import tokenize
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import product
 
 from grader.errors import SpecError
 from grader.python_source import closure, source_text, syntax_error
@@ -21,6 +22,7 @@ from grader.solution.syntax import (
     Loop,
     Names,
     blocks_of,
+    branch_of,
     has_draw,
     is_of_text,
     is_reply,
@@ -158,6 +160,14 @@ class Outline:
             for earlier in block[: block.index(node)] if block else ():
                 yield from jumping_past(earlier)
             node = outer
+
+    def beside(self, branch: list[ast.stmt]) -> Iterator[ast.stmt]:
+        """The statements of the other branches, apart from those that hold it or that it holds."""
+        around = {branch[0], *self.around(branch[0])}
+        for node, way in product(self.nodes, (True, False)):
+            other = branch_of(node, way)
+            if around.isdisjoint(other) and {node, *self.around(node)}.isdisjoint(branch):
+                yield from other
 
     def forks_of(self, stack: Iterable[Place]) -> list[ast.AST]:
         """Those of each call that is under way, innermost first."""
@@ -304,6 +314,12 @@ class Outline:
     def counters(self) -> Names:
         loops = (x for x in self.nodes if isinstance(x, ast.For) and name_of(x.iter) == "range")
         return frozenset(name_of(loop.target) for loop in loops)
+
+    @cached_property
+    def items(self) -> Names:
+        """The variables of the other `for` loops."""
+        loops = (node for node in self.nodes if isinstance(node, ast.For))
+        return frozenset(name for loop in loops for name, _ in stores(loop)) - self.counters
 
     @cached_property
     def recited(self) -> Names:

@@ -18,7 +18,7 @@ from grader.solution.instrument import SolutionCode
 from grader.solution.question import Link, Question, ReplyKind
 from grader.solution.syntax import name_of, names_in, sides_of
 from grader.solution.trace import OutputLine
-from grader.solution.variation import NUMBER
+from grader.solution.variation import NUMBER, commands_among
 from grader.solution.watched import Watched, held_by, members
 
 _ORDERS = ast.Lt | ast.LtE | ast.Gt | ast.GtE
@@ -93,10 +93,14 @@ class Prompts:
                 if is_match and not prompt.is_number:
                     prompt.extend_alphabet(as_reply(comparison.operands[1 - side], reply))
         chars = {*reply, *reply.lower(), *reply.upper()} if reply[1:] else ()
-        for operands in () if prompt.is_number else (each.operands for each in later):
+        for (site, *_), operands, _ in () if prompt.is_number else later:
             for operand, other in operands, operands[::-1]:
-                if type(operand) is str and operand in chars:
+                if type(operand) is str and operand in chars and self._goes_by(site, prompt):
                     prompt.extend_alphabet(as_reply(other, reply))
+
+    def _goes_by(self, site: int, prompt: Question) -> bool:
+        """Whether a comparison may have been given some of the reply."""
+        return not (prompt.into and prompt.into.isdisjoint(self._program.behind(site)))
 
     def _is_shifted(self, link: Link, prompt: Question) -> bool:
         """Whether the comparison sets a fixed bound to something that is 1 less than the reply."""
@@ -159,6 +163,8 @@ class Prompts:
         offered = [move.text for move in prompt.offered()]
         is_menu |= bool(offered[1:] and equals) and {*samples, *equals} <= {*offered}
         is_menu &= not (prompt.is_number and len(choices) == 1)
+        # A command that goes on to say more, as `deposit 20` does, takes other amounts too.
+        is_menu &= not commands_among(samples, self._program.outline.literals.keywords)
         # What is refused once must be refused twice.
         alike = [prompt, *(twin for twin in twins if {*twin.constants} == equals)]
         special = [t for own in alike for t in own.samples if is_menu or t not in own.ordinary]

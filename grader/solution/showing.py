@@ -94,7 +94,7 @@ class Showing:
     def is_shown(self, history: History) -> bool:
         (stack, count), need = history.occasion, self.need_of(history)
         is_wide = need.is_whole and len(need.draw.domain) > MANY_OUTCOMES
-        is_seen = self._shown[stack[:1]] >= _TIMES_TO_BE_SURE
+        is_seen = self._shown[stack[:1]] >= _TIMES_TO_BE_SURE and not need.is_test
         return (stack[:3], count) not in self._hidden and (is_seen or is_wide)
 
     def may_share(self, history: History) -> bool:

@@ -8,7 +8,6 @@ import ast
 import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from functools import cache
 from itertools import islice
 from typing import Any
 
@@ -40,7 +39,7 @@ class Steering:
         self._attempts: Counter[Bound] = Counter()
         self._leapt_from: set[Watched] = set()
         self._work = 0
-        self._behind = cache(lambda site: self._outline.behind(self._sites[site].node))
+        self._behind = program.behind
         self._steady = SteadyNumbers(())
 
     def found(self) -> Iterator[Watched]:
@@ -60,7 +59,7 @@ class Steering:
             yield from filter(self._is_answered, self._leaps(Given.of(start)))
 
     def _open_bounds(self) -> list[Bound]:
-        met = dict.fromkeys(bound for game in self._games for bound in game.gaps)
+        met = dict.fromkeys(bound for game in self._games for bound in game.nearest)
         return [x for x in met if self._is_open(x) and self._is_undrawn(x.operator.site)]
 
     def _is_undrawn(self, site: int) -> bool:
@@ -73,8 +72,9 @@ class Steering:
         return not all(feature in self._reached for feature in wanted)
 
     def _nearest(self, bound: Bound) -> list[Watched]:
-        met = [game for game in self._games if bound in game.gaps]
-        return sorted(met, key=lambda game: abs(game.gaps[bound]))
+        """No amount meets a balance of zero, however near it is."""
+        met = [game for game in self._games if bound in game.nearest]
+        return sorted(met, key=lambda game: (0 in game.nearest[bound], abs(game.gap(bound))))
 
     def _towards(self, bound: Bound) -> Iterator[Watched]:
         for game in self._nearest(bound)[: budgets.GAMES_FOR_A_BOUND]:
@@ -86,7 +86,7 @@ class Steering:
     def _secant(self, given: Given, number: int, bound: Bound) -> Iterator[Watched]:
         places = places_in(given.numbers[number])
         unit, old = 10.0**-places, float(given.numbers[number])
-        tried, old_gap = {round(old, places)}, given.game.gaps[bound]
+        tried, old_gap = {round(old, places)}, given.game.gap(bound)
         # Where the number itself is held against one that the solution names, that one and its
         # neighbours are ruled on, however far off they are.
         pair = [float(side) for side in given.game.nearest[bound]]
@@ -111,7 +111,7 @@ class Steering:
                 return
             tried.add(new)
             yield (game := played(new))
-            if bound not in game.gaps or (gap := game.gaps[bound]) == old_gap:
+            if bound not in game.nearest or (gap := game.gap(bound)) == old_gap:
                 return
             if gap == 0 and places and allows(new + 1):
                 yield played(new + 1)

@@ -199,6 +199,7 @@ class Survey:
             games.append(Watched(History(self.program, inputs), luck, answer).played())
             refuse(games[-1].trace.failure)
         self.replies.prompts.learn(games, are_samples=True)
+        self._longest_turn = max(budgets.LONGEST_TURN, *(2 * x.trace.longest_turn for x in games))
         texts = (text for x in games for text in (*x.replies, *(y.text for y in x.trace.lines)))
         self.program.has_negatives = any(n[0] == "-" for x in texts for n in NUMBER.findall(x))
         for game in games:
@@ -265,7 +266,8 @@ class Survey:
         # Nothing says what it means to add to a file whose last line has no end.
         given = game.history.inputs.files
         is_ragged = any(given.get(name, "")[-1:] not in "\n" for name in game.trace.written)
-        return game.is_fair and game.trace.is_over and not is_ragged
+        is_short = game.trace.longest_turn <= self._longest_turn
+        return game.is_fair and game.trace.is_over and is_short and not is_ragged
 
     def _wait_for_luck(self) -> None:
         """For each branch that turns on a draw, and for a tie of numbers that come either way."""
@@ -317,7 +319,9 @@ class Survey:
         """The same game with a plain reply. What it reaches too was not the junk's doing."""
         plain = "1" if prompt.is_number else self.replies.usual(prompt.line)[0]
         replies = (*game.replies[:turn], plain, *game.replies[turn + 1 :])
-        is_ordinary = plain in prompt.ordinary or game.replies[turn:][:1] in (["0"], ["-3"])
+        # At a menu, a sample that is none of the choices is junk itself.
+        is_ordinary = prompt.is_open and plain in prompt.ordinary
+        is_ordinary |= game.replies[turn:][:1] in (["0"], ["-3"])
         history = History(
             self.program, game.history.inputs, replies[: None if is_ordinary else turn]
         )

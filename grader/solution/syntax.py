@@ -145,6 +145,11 @@ def stored_in(node: ast.AST) -> Names:
     return frozenset(name for part in ast.walk(node) for name, _ in stores(part))
 
 
+@lru_cache(maxsize=4096)
+def sets_an_entry(node: ast.AST) -> bool:
+    return any(isinstance(x, ast.Subscript) and type(x.ctx) is ast.Store for x in ast.walk(node))
+
+
 def has_draw(value: ast.AST) -> bool:
     return any(isinstance(part, ast.Call) and name_of(part) in DRAWS for part in ast.walk(value))
 
@@ -178,6 +183,12 @@ def jumping_past(statement: ast.AST, in_loop: bool = False) -> Iterator[ast.If]:
             return
     for inner in (inner for block in blocks for inner in block):
         yield from jumping_past(inner, in_loop or isinstance(statement, Loop))
+
+
+def branch_of(node: ast.AST, way: bool) -> list[ast.stmt]:
+    """The statements on one side of an `if`. An `elif` is a test of its own, and no branch."""
+    block = (node.body if way else node.orelse) if isinstance(node, ast.If) else []
+    return [] if not way and len(block) == 1 and isinstance(block[0], ast.If) else block
 
 
 def blocks_of(node: ast.AST) -> list[list[Any]]:

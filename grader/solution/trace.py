@@ -1,6 +1,7 @@
 """What one execution of a solution has printed, tested and drawn."""
 
 from collections.abc import Hashable, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -69,6 +70,8 @@ class Trace(Struct, kw_only=True):
     unfinished: list[tuple[Place, list[Piece]]] = []
     # Whether it was stopped because enough lines were known for now.
     is_paused: bool = False
+    # The lines of the same game with each amount rounded as soon as it is set, once that is played.
+    rounded: list[OutputLine] | None = None
 
     def until(self, test: Passed, line: int) -> "Trace | None":
         """As it was just before one of the tests that led to this line, if that can be told."""
@@ -91,6 +94,12 @@ class Trace(Struct, kw_only=True):
     def lines_of(self, files: Sequence[str]) -> list[OutputLine]:
         texts = {name: self.written.get(name, "").splitlines() for name in files}
         return [line_of_file(name, text) for name, lines in texts.items() for text in lines]
+
+    @property
+    def longest_turn(self) -> int:
+        """In lines."""
+        runs = groupby(self.lines, lambda line: line.is_prompt)
+        return max((len([*lines]) for is_prompt, lines in runs if not is_prompt), default=0)
 
     @property
     def is_over(self) -> bool:

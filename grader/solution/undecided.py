@@ -72,6 +72,11 @@ class Need(BaseException):
         self.answer = cache(answer) if answer else draw.option
         self.is_whole = answer is None
 
+    @property
+    def is_test(self) -> bool:
+        """Whether the answer is only yes or no, which no screen shows."""
+        return not self.is_whole and isinstance(self.answer(self.draw.domain[0]), bool)
+
     def parts(self) -> Iterator[Split]:
         domain = self.draw.domain
         if len(domain) > OUTCOMES:

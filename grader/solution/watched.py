@@ -58,8 +58,7 @@ class Watched(Execution):
         self._compared: set[int] = set()
         self.features: set[Hashable] = set()
         self.comparisons: list[Comparison] = []
-        # For each bound, the two sides when they were nearest, and their difference then.
-        self.gaps: dict[Bound, float] = {}
+        # For each bound, the two sides when they were nearest.
         self.nearest: dict[Bound, tuple[Number, Number]] = {}
         self.most_comparisons = _COMPARISONS_KEPT
         # The trace as it was at each prompt.
@@ -98,6 +97,9 @@ class Watched(Execution):
     @property
     def is_fair(self) -> bool:
         return not self.trace.failure and self.toss_up is None
+
+    def gap(self, bound: Bound) -> float:
+        return _difference(*self.nearest[bound])
 
     def test(self, site: int, condition: object) -> bool:
         outcome = super().test(site, condition)
@@ -150,8 +152,8 @@ class Watched(Execution):
             self.features.add(("gap", bound, side * is_beside))
             # A rate that starts at the bound shows in the cents only some way past it.
             self.features.add(("clear", bound, side > 0 and not is_beside))
-        if abs(gap) < abs(self.gaps.get(bound, inf)):
-            self.gaps[bound], self.nearest[bound] = gap, (left, right)
+        if abs(gap) < (abs(self.gap(bound)) if bound in self.nearest else inf):
+            self.nearest[bound] = left, right
         is_open = _is_too_close(left, right) and not (
             left == right and self._is_as_typed(bound, left)
         )

@@ -21,9 +21,9 @@ print("Finished.")
 def test_outcomes_that_only_a_number_tells_apart_have_a_rule_and_are_no_wording(tmp_path):
     source = "word = input('Word: ')\nprint('$20' if word.startswith('h') else '$100')"
     spec, _ = draft(tmp_path, source, ["hat", "hot", "cap"])
-    assert [rule.id for rule in spec.rules] == ["wording", "flow", "line"]
+    assert [rule.id for rule in spec.rules] == ["wording", "flow", "says_20"]
     reworded = source.replace("Word: ", "Say something")
-    assert graded(spec, reworded.replace("'h'", "'ha'")).lost() == {"wording", "line"}
+    assert graded(spec, reworded.replace("'h'", "'ha'")).lost() == {"wording", "says_20"}
     assert graded(spec, reworded.replace("$20", "You get 20")).lost() == {"wording"}
 
 

@@ -95,3 +95,8 @@ def in_process(program, limits):
 def graded(spec, source, seed=1):
     data = source.encode() if isinstance(source, str) else source
     return grade(spec, {spec.file: data}, seed=seed, open_runner=in_process, causes=False)
+
+
+def lost_with(spec, source, old, new):
+    assert old in source
+    return graded(spec, source.replace(old, new)).lost()

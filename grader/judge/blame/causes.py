@@ -126,8 +126,8 @@ class Causes:
         clues = [
             cause
             for cause in earlier
-            if cause.kind is fault.kind is Kind.WRONG_VALUE and cause.step is not fault.step
-            if fault.step.reads and fault.step.reads <= cause.step.formulas
+            if cause.kind is fault.kind is Kind.WRONG_VALUE
+            if shows_what_is_clued(fault.step, cause.step)
         ]
         if clues:
             # Wrong clues leave no way to tell what the secret was.
@@ -177,6 +177,10 @@ def goes_by(fault: Observation) -> frozenset[str]:
     return step.guards if fault.kind in (Kind.MISSING, Kind.STRAY) else step.guards | step.reads
 
 
+def shows_what_is_clued(step: Step, clue: Step) -> bool:
+    return step is not clue and bool(step.reads) and step.reads <= clue.formulas
+
+
 def _comes_after(cause: Step, step: Step, game: Played) -> bool:
     first = next(fault for fault in game.faults if fault.step is cause)
     return any(seen.step is step for seen in game.observations[game.observations.index(first) :])
@@ -187,6 +191,7 @@ def _is_left_out(fault: Observation, game: Played) -> bool:
         seen.step.is_outcome and seen.step.guards == fault.step.guards
         for seen in game.turns[fault.turn]
         if seen.kind in HOLDS or seen.kind is Kind.WRONG_VALUE
+        if seen.step not in fault.step.rivals
     )
 
 

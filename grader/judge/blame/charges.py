@@ -7,7 +7,7 @@ Mistakes are settled one at a time from the start of each run, each in the light
 
 from collections import defaultdict
 
-from grader.judge.blame.causes import Causes, Trail
+from grader.judge.blame.causes import Causes, Trail, shows_what_is_clued
 from grader.judge.blame.figures import Figures
 from grader.judge.blame.sightings import Charge, Sightings
 from grader.judge.blame.suspects import Suspects
@@ -42,12 +42,20 @@ class Blame:
         ]
         while waiting := self._unsettled(waiting):
             firsts = defaultdict(list)
-            own = [trail for trail in waiting if not _waits(trail)] or waiting
+            own = [trail for trail in waiting if not self._waits(trail)] or waiting
             for trail in reversed({trail.game: trail for trail in reversed(own)}.values()):
                 firsts[trail.fault.site, trail.fault.rule].append(
                     Charge(trail.fault.rule, trail.game, trail.fault)
                 )
             self._charge(max(firsts.values(), key=self._precedence))
+
+    def _waits(self, trail: Trail) -> bool:
+        """Whether its cause must be settled first. That may come after it, or show only in other
+        runs, as wrong clues do where the secret is given away.
+        """
+        step = trail.fault.step
+        has_wrong_clues = any(shows_what_is_clued(step, clue) for clue in self._runs.miscounted)
+        return trail.is_carried or has_wrong_clues or bool(rules_displaced(trail.game, trail.fault))
 
     def _is_miscount(self, trail: Trail) -> bool:
         """A result that is wrong at other times is no proof of a draw out of range."""
@@ -116,11 +124,6 @@ class Blame:
         self._payers[fault] = payers
         self.excused[fault.rule] |= payers - {fault.rule}
         self._adrift.update([fault] * is_adrift)
-
-
-def _waits(trail: Trail) -> bool:
-    """Whether its cause may come after it, and so must be settled first."""
-    return trail.is_carried or bool(rules_displaced(trail.game, trail.fault))
 
 
 def _has_only_wrong_hints(games: list[Played]) -> bool:

@@ -31,11 +31,7 @@ _ASTRAY = DERAILING | {Kind.STRAY}
 def charge_slips(spec: Spec, games: list[Played], blame: Blame) -> list[Charge]:
     slips: dict[object, list[Charge]] = defaultdict(list)
     alone, exact = set(), set()
-    wrong = {
-        fault.observation.step
-        for fault in blame.charges
-        if fault.observation.kind is Kind.WRONG_VALUE
-    }
+    wrong = {x.step for game in games for x in game.faults if x.kind is Kind.WRONG_VALUE}
     adrift = {fault.game.turns[fault.observation.turn] for fault in blame.charges if fault.reason}
     if CLEAN.issuperset(seen.kind for game in games for seen in game.observations):
         return []

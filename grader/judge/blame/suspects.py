@@ -86,6 +86,13 @@ class Suspects:
             return []
         holding = self._runs.of_rule(first.rule, *_SEEN) if first.kind is Kind.STOPPED else []
         holding = holding or self._runs.at_site(first) or self._runs.holding[first.step]
+        # A table with one wrong row is wrong, however many others are right.
+        holding = [
+            (game, seen)
+            for game, seen in holding
+            if not seen.step.is_row
+            or all(x.step is not seen.step or x.turn != seen.turn for x in game.faults)
+        ]
         held_after = [self._covering(game, seen, first) for game, seen in holding]
         counts = Counter(step for covering in covers for step in covering)
         cleared = Counter(step for steps in held_after for step in steps)
@@ -198,6 +205,7 @@ def _passed_before(game: Played) -> dict[Observation, tuple[Observation, ...]]:
     latest: dict[Step, Observation] = {}
     before: dict[Observation, tuple[Observation, ...]] = {}
     shown: dict[Step, int] = {}
+    ends = {turn[-1]: turn for turn in game.turns}
     strays: list[Observation] = []
     for seen in game.observations:
         # A line that is not due is judged by the suspects on the way to the line that is.
@@ -207,7 +215,7 @@ def _passed_before(game: Played) -> dict[Observation, tuple[Observation, ...]]:
             if mark.step.is_hint or mark.turn > shown.get(seen.step, -1)
         )
         before |= dict.fromkeys([*strays, seen], marks)
-        shown[seen.step] = seen.turn
+        shown |= {line.step: seen.turn for line in ends.get(seen, ())}
         strays = [] if seen.due else strays + [seen] * (seen.kind is Kind.STRAY)
         if seen.step.role is Role.SUSPECT:
             latest[seen.step] = seen

@@ -9,7 +9,7 @@ from typing import Any
 from grader.judge.bounds import LONGEST_LINE, WAYS
 from grader.judge.due import Form, Role, Step, Value
 from grader.judge.models.tolerance import tolerated
-from grader.judge.wording.frames import letters
+from grader.judge.wording.frames import has_words, letters
 from grader.judge.wording.values import atoms
 from grader.spec.language.expressions import Expr, tree_of
 from grader.spec.language.functions import Joined, ordered
@@ -111,7 +111,10 @@ def value_of(raw: Any, shown: str, name: str) -> Value:
         found = tuple(atom.text for item in _items(raw) for atom in atoms(item))
         # The word in "Ann and Bo" is no further item.
         has_joint = isinstance(raw, Joined) and letters(shown) != letters(*raw.items)
-        return Value(shown, "sequence", found, name, short_names=(re.escape(shown),) * has_joint)
+        value = Value(shown, "sequence", found, name, short_names=(re.escape(shown),) * has_joint)
+        return value._replace(
+            joint=getattr(raw, "separator", "") * any(map(has_words, _items(raw)))
+        )
     grouped = atoms(shown, grouped=True)
     if len(grouped) == 1 and grouped[0].text[-1].isdecimal():
         return Value(shown, "number", (grouped[0].text,), name)

@@ -86,8 +86,6 @@ class Solution:
         self.most_values = len(values) * (is_bounded and not self.drawn_files)
         outline = self.known.outline
         self.uses = {name: outline.uses[name] for name in outline.variables}
-        # The last history that was played with early rounding, and its lines.
-        self.rounded: tuple[History | None, list[OutputLine]] = None, []
         self._own_games: list[NextLine] = []
         self._opening: History | None = None
         self._scripts: dict[tuple[int, int], Script] = {}

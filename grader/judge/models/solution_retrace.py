@@ -13,7 +13,7 @@ from grader.solution.comparisons import is_number
 from grader.solution.game_history import History
 from grader.solution.instrument import PARSERS
 from grader.solution.pieces import Filled
-from grader.solution.syntax import name_of
+from grader.solution.syntax import name_of, sets_an_entry
 from grader.solution.trace import OutputLine
 from grader.solution.watched import Watched
 
@@ -53,8 +53,11 @@ class _Retraced(Watched):
     def kept(self, site: int, name: str, value: Any) -> Any:
         if not (is_number(value) and (line := self._lines.get(len(self.trace.lines)))):
             return value
-        self._assignments[name].append(assignment := Assignment(name, site, line))
-        source = self._sites[site].node.value
+        node, earlier = self._sites[site].node, self._assignments[name]
+        earlier.append(
+            assignment := Assignment(name, site, line, len(earlier) * sets_an_entry(node))
+        )
+        source = node.value
         if isinstance(source, ast.Call) and name_of(source) in (*PARSERS, *self._outline.asking):
             reply = "".join(self.replies[: self.asked][-1:])
             if set(numbers_in(str(value))) & set(numbers_in(reply)):

@@ -174,7 +174,8 @@ class Histories:
         chain = [sites[test.site].node for test in tests.values() if test.ordinal == latest]
         while chain and len(rest := getattr(chain[-1], "orelse", [])) == 1:
             chain.append(rest[0])
-        for test in tests.values():
+        # Where several would lead to one line, the test nearest to it is the likeliest.
+        for test in reversed(tests.values()):
             if test.ordinal > latest and (history is origin or sites[test.site].node in chain):
                 turned = self.outcomes.turned(history, test, self.line)
                 onward = self.outcomes.possible([turned], self.line, self.at)
@@ -218,12 +219,11 @@ class NextLine:
         known, right = point.game.model.known, self._origin or history
         state = Histories(point.game, [right], point.line, point.outcomes, point.at)
         for site, ordinal, outcome, *_ in self.line.tests:
-            test, suspect = known.of_test(site)
             is_turned = self._origin and ordinal in history.turns - self._origin.turns
             kind = Kind.WRONG_TURN if is_turned else Kind.PASSED
-            marks.append(Observation(kind, test, outcome=outcome, state=state))
-            if suspect and outcome != bool(is_turned):
-                marks.append(Observation(Kind.PASSED, suspect, message=known.after_branch(site)))
+            marks.append(Observation(kind, known.of_test(site), outcome=outcome, state=state))
+            if suspect := known.of_branch(site, outcome != bool(is_turned)):
+                marks.append(Observation(Kind.PASSED, suspect.step, message=suspect.told))
         for draw in self._newly_beyond(is_hidden=True):
             side = "below" if draw.domain[0] < 0 else "above"
             told = f"This game fits only a draw {side} its range, which is {_range_of(draw)}."
@@ -254,11 +254,11 @@ class NextLine:
         model, history = self.point.game.model, self.histories[0]
         if not (model.known.lines.places and any(type(x.raw) is float for x in self.line.values)):
             return []
-        if model.rounded[0] is not history:
+        if history.trace.rounded is None:
             game = Watched(history, 0)
-            game.places = model.known.lines.places
-            model.rounded = history, game.run().lines
-        lines = model.rounded[1][self.point.line : self.point.line + 1]
+            game.places, game.horizon = model.known.lines.places, history.horizon
+            history.trace.rounded = game.run().lines
+        lines = history.trace.rounded[self.point.line : self.point.line + 1]
         return [
             line for line in lines if line.kind == self.line.kind and line.text != self.line.text
         ]

@@ -10,7 +10,9 @@ import ast
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
+from functools import cache
 from itertools import chain, compress, takewhile
+from typing import NamedTuple
 
 from grader.errors import SpecError
 from grader.judge.due import Role, Step
@@ -18,13 +20,19 @@ from grader.judge.models.solution_lines import Lines, is_worded
 from grader.judge.models.solution_rules import NamedRules
 from grader.solution.comparisons import is_number
 from grader.solution.survey import Survey
-from grader.solution.syntax import Jump, Loop, Names, name_of, names_in, tested
+from grader.solution.syntax import Jump, Loop, Names, branch_of, name_of, names_in, tested
 from grader.solution.trace import OutputLine
 from grader.solution.undecided import Draw
 from grader.spec.model import WORDING, Rule, Spec
 
 # Step numbers go by the line of the source, and stay the same while that line does.
 _STEPS_OF_A_LINE = 1000
+
+
+class Suspect(NamedTuple):
+    step: Step
+    # Tells a student that a fault comes only after this branch.
+    told: str
 
 
 class Steps:
@@ -40,15 +48,17 @@ class Steps:
         self.named = NamedRules(spec, self.lines, self.draws, self.files)
         self.ending = spec.ending or spec.default_rule
         self._steps: dict[Hashable, Step] = {}
-        self._branches: dict[int, str] = {}
+        self.of_branch = cache(self._new_suspect)
         steps: list[Step] = sorted(map(self.of_line, self.lines), key=lambda step: step.number)
         self._link()
         judged = {
             test.site for own in self.lines.sightings.values() for x in own for test in x.tests
         }
         self._after_tests = self._rules_after_tests()
-        tests = [step for site in sorted(judged) for step in self.of_test(site) if step]
-        self.all = [*steps, *tests, *map(self.of_file, self.files), self.end]
+        for site in sorted(judged):
+            suspects = filter(None, (self.of_branch(site, way) for way in (True, False)))
+            steps += [self.of_test(site), *(suspect.step for suspect in suspects)]
+        self.all = [*steps, *map(self.of_file, self.files), self.end]
 
     @property
     def end(self) -> Step:
@@ -73,34 +83,31 @@ class Steps:
         step = Step(number=number, role=Role.SECRET, rule=rule, stop_rule=rule)
         return self._steps.setdefault((Role.SECRET, draw.place), step)
 
-    def of_test(self, site: int) -> tuple[Step, Step | None]:
-        """The test, and its branch as a suspect, if that sets what other lines show."""
+    def of_test(self, site: int) -> Step:
         if (Role.TEST, site) not in self._steps:
-            self._steps[Role.TEST, site] = test = self._new_test(site)
-            node = self._sites[site].node
-            spoilt = self.outline.spoilt(self.outline.assigned(node.body))
-            lines = [
-                self.of_line(line) for line in self.lines if node not in self.lines.forks(line)
-            ]
-            showing = frozenset(step.rule for step in lines if step.reads & spoilt) - {test.rule}
-            if showing and isinstance(node, ast.If) and not names_in(node) & self.outline.asking:
-                suspect = Step(
-                    number=test.number + 1, role=Role.SUSPECT, rule=test.rule, of=showing
-                )
-                self._steps[Role.SUSPECT, site] = suspect
-        return self._steps[Role.TEST, site], self._steps.get((Role.SUSPECT, site))
+            self._steps[Role.TEST, site] = self._new_test(site)
+        return self._steps[Role.TEST, site]
 
-    def after_branch(self, site: int) -> str:
-        """Tells a student that a fault comes only after this branch."""
-        if site not in self._branches:
-            inside = (
-                x for x in self.lines if x.text and self.lines.is_in(x, self._sites[site].node.body)
-            )
-            told = 'It happens only after the line "{}".'
-            self._branches[site] = next(
-                (told.format(self.lines.for_students(x)) for x in inside), ""
-            )
-        return self._branches[site]
+    def _new_suspect(self, site: int, way: bool) -> Suspect | None:
+        """A branch is a suspect if it is one of several that set what another line shows.
+
+        The rule of its own line then answers. What one branch alone keeps up is the other line's.
+        """
+        node, outline = self._sites[site].node, self.outline
+        block = branch_of(node, way)
+        if not block or any(names_in(part) & outline.asking for part in (node.test, *block)):
+            return None
+        inside = [line for line in self.lines if line.text and self.lines.is_in(line, block)]
+        inside.sort(key=lambda line: self.lines.statement(line) not in block)
+        rules = (self.of_line(line).rule for line in inside)
+        test = self.of_test(site)
+        rule = next((rule for rule in rules if rule not in (WORDING, self.ending)), test.rule)
+        spoilt = outline.spoilt(outline.assigned(block) & outline.assigned(outline.beside(block)))
+        others = (self.of_line(line) for line in self.lines if node not in self.lines.forks(line))
+        showing = frozenset(step.rule for step in others if step.reads & spoilt) - {rule}
+        step = Step(number=test.number + 1, role=Role.SUSPECT, rule=rule, of=showing)
+        told = [f'It happens only after the line "{self.lines.for_students(x)}".' for x in inside]
+        return Suspect(step, "".join(told[:1])) if showing else None
 
     def tells_of_a_choice(self, line: OutputLine, step: Step) -> bool:
         """A question does not, nor a farewell: the wait or the program's end tells of it."""
@@ -202,9 +209,11 @@ class Steps:
         return step
 
     def _behind(self, names: Names) -> Names:
-        """A value that is passed to a function to be printed is still the caller's variable."""
+        """A value that is passed to a function to be printed is still the caller's variable, and
+        one that a loop takes from a list is still that list's.
+        """
         parameters = {arg.arg for function in self.outline.functions for arg in function.args.args}
-        return names | self.outline.sources(names & parameters)
+        return names | self.outline.sources(names & (parameters | self.outline.items))
 
     def _link(self) -> None:
         steps = {line.kind: self.of_line(line) for line in self.lines}
@@ -299,7 +308,9 @@ class Steps:
         after = self._after_tests[site, way] or self._after_tests[site, not way]
         own = {step.rule for step in inside if way} - {WORDING}
         after = after if own & after.keys() else self._after_tests[site, not way] if own else after
-        likely = (rule for rule, _ in after.most_common() if rule in own or not own)
+        likely = [rule for rule, _ in after.most_common() if rule in own or not own]
+        # A branch may show the board once more before its own line.
+        likely += [step.rule for step in inside if step.rule in own - {self.ending}]
         # A test of a reply that prints nothing itself only decides what is asked next.
         replies = outline.assigned(
             outline.statements[x.stack[0]] for x in self.lines if x.is_prompt

@@ -16,6 +16,7 @@ from grader.judge.due import Form, Value, Words
 from grader.judge.wording.values import GROUPED_NUMBER, Span, numbers_in, places
 from grader.readable import INVISIBLE
 
+WORD = re.compile(r"[^\W\d]+")
 _UNSEEN = re.compile(rf"[\s{INVISIBLE}]+")
 
 
@@ -92,7 +93,8 @@ def placings(form: Form, text: str, *, strict: bool = False) -> tuple[Fit, ...]:
         return (Fit(_frame(form.values, own, form.text), True, len(text)),)
     options = [_options(value, text) for value in form.values]
     found = list(islice(_in_order(options, 0), WAYS))
-    if has_words("".join(form.words)):
+    # With no label, a number and a text are still told apart in any order.
+    if has_words("".join(form.words)) or len({x.type for x in form.values}) == len(form.values):
         found += [spans for spans in islice(product(*options), WAYS) if _is_reordered(spans)]
     if fits(shaped(form.words), text):
         found = [spans for spans in found if _is_in_own_places(form, own, spans, text)]
@@ -109,7 +111,7 @@ def placings(form: Form, text: str, *, strict: bool = False) -> tuple[Fit, ...]:
 
 def share_kept(due: str, text: str) -> float:
     """Of the letters of a line's words, those in words that the text has too."""
-    words, kept = (re.findall(r"[^\W\d]+", each.casefold()) for each in (due, text))
+    words, kept = (WORD.findall(each.casefold()) for each in (due, text))
     return sum(len(word) for word in words if word in kept) / (len("".join(words)) or 1)
 
 
@@ -120,7 +122,7 @@ def letters(*texts: str) -> str:
 def _options(value: Value, text: str) -> list[Span | None]:
     if any(mark in text for mark in value.marks):
         return []
-    spans: list[Span | None] = [*places(value, text)[:WAYS]] if value.atoms else []
+    spans: list[Span | None] = [*places(value, text)[:WAYS]]
     return spans + [None] * (value.is_optional or not value.atoms)
 
 
@@ -128,7 +130,7 @@ def _own_spans(form: Form) -> tuple[Span | None, ...]:
     spans, at = [], 0
     for words, value in zip(form.words, form.values, strict=False):
         start, at = at + len(words), at + len(words) + len(value.shown)
-        inside = places(value, value.shown) if value.atoms else []
+        inside = places(value, value.shown)
         first, last = inside[0] if inside else (0, len(value.shown))
         spans.append((start + first, start + last) if value.atoms else None)
     return tuple(spans)
@@ -166,6 +168,8 @@ def _is_in_own_places(
         span and not mine for span, mine in zip(spans, own, strict=True)
     ):
         return False
+    if any(_has_a_further_item(form, n, span, text) for n, span in enumerate(spans) if span):
+        return False
     words, pieces = [[form.words[0]]], _pieces(spans, text)
     for span, following in zip(spans, form.words[1:], strict=True):
         words += [[]] * bool(span)
@@ -178,6 +182,17 @@ def _is_in_own_places(
         _has_in_order(shaped(("", *due, "")), shape(piece))
         for due, piece in zip(words, pieces, strict=True)
     )
+
+
+def _has_a_further_item(form: Form, place: int, span: Span, text: str) -> bool:
+    """A word that is joined to a list of words as they are to each other is one more of them."""
+    if not (joint := re.escape(form.values[place].joint)):
+        return False
+    before, after = form.words[place : place + 2]
+    head, tail = text[: span[0]], text[span[1] :]
+    leads = re.search(rf"\w{joint}$", head) and not squeezed(head).endswith(squeezed(before) or " ")
+    trails = re.match(rf"{joint}\w", tail) and not squeezed(tail).startswith(squeezed(after) or " ")
+    return bool(leads or trails)
 
 
 def _frame(values: Sequence[Value], spans: Sequence[Span | None], text: str) -> Frame:

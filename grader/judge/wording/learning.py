@@ -248,6 +248,8 @@ def _announces(step: Step, frame: Frame, outlines: Counter[Outline], is_rare: bo
     """
     if any(letters(*frame.words) == letters(*shaped(words)) != "" for words in step.words):
         return True
+    if step.is_spare and not any(map(str.isalnum, step.fixed_text + frame.words[0])):
+        return True  # One rule of dashes is as good as another.
     # `None` stands for the turns that end as the step's do, and lack it.
     ends = {end for due, _, _, end in outlines if step in due}
     rivals = {

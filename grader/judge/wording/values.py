@@ -63,6 +63,8 @@ def numbers_in(text: str) -> list[str]:
 @lru_cache(maxsize=8192)
 def places(value: Value, text: str) -> list[Span]:
     """Where the text shows the value, and not merely a part of a longer one."""
+    if not value.atoms:
+        return []
     if value.type == "number":
         found = (*GROUPED_NUMBER.finditer(text), *NUMBER.finditer(text))
         return sorted({number.span() for number in found if canonical(number[0]) == value.atoms[0]})

@@ -21,11 +21,13 @@ class Joined(str):
     """What `join` gives. It keeps its items, so that a line can be judged on them."""
 
     items: list[str]
+    separator: str
 
     def __new__(cls, separator: str, items: Iterable[str]) -> "Joined":
         listed = ordered(items)
         joined = super().__new__(cls, separator.join(listed))
         joined.items = listed if separator else [str(joined)]
+        joined.separator = separator
         return joined
 
 

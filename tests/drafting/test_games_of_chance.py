@@ -1,0 +1,152 @@
+"""Random games whose draws show in a picture, in a clue, or only after a test of them."""
+
+import pytest
+
+from tests.drafting.drafted import draft
+from tests.judge.in_process import graded, lost_with
+
+WALK = """
+import random
+place = 3
+input("Press Enter.")
+while 0 < place < 6:
+    place += random.choice([-1, 1])
+    print("|" + " " * place + "*" + " " * (6 - place) + "|")
+print("It fell off the", "left" if place == 0 else "right")  # rule: side
+"""
+FIGHT = """
+import random
+health = {"Ann": 30, "Orc": 25}
+def hit(name, other, low, high):
+    damage = random.randint(low, high)
+    health[other] = max(0, health[other] - damage)
+    print(f"{name} hits {other} for {damage}.")
+while min(health.values()) > 0:
+    action = input("(a)ttack or (w)ait? ")
+    if action == "a":
+        hit("Ann", "Orc", 4, 9)
+    elif action == "w":
+        print("You wait.")
+    else:
+        print("What?")  # rule: junk
+        continue
+    if health["Orc"] > 0:
+        hit("Orc", "Ann", 3, 8)
+    print("Health:", health["Ann"], health["Orc"])
+"""
+CARDS = """
+import random
+for _ in range(int(input("Rounds? "))):
+    mine, yours = random.sample(range(2, 12), 2)
+    print(f"You draw {yours}, and I draw {mine}.")
+    print("You take it." if yours > mine else "I take it.")
+"""
+WARM = """
+import random
+secret = random.randint(1, 30)
+for _ in range(5):
+    guess = int(input("Guess: "))
+    if guess == secret:
+        print("You have it.")
+        break
+    print("It is", "warm" if abs(guess - secret) <= 3 else "cold", "here")  # rule: hint
+else:
+    print("It was", secret)  # rule: secret
+"""
+BARS = """
+import random
+counts = [0] * 6
+for _ in range(int(input("Rolls? "))):
+    counts[random.randint(1, 6) - 1] += 1
+for face, count in enumerate(counts, 1):
+    print(f"{face}: {'*' * count} ({count})")  # rule: bars
+print("The most is", max(counts))  # rule: most
+"""
+STICKS = """
+import random
+sticks = 9
+while True:
+    print("|" * sticks, f"({sticks})")
+    take = int(input("Take 1-3: "))
+    if take < 1 or take > min(3, sticks):
+        print("Illegal move.")  # rule: illegal
+        continue
+    sticks -= take
+    if sticks == 0:
+        print("You lose.")
+        break
+    mine = random.randint(1, min(3, sticks))
+    print("I take", mine)
+    sticks -= mine
+    if sticks == 0:
+        print("You win.")
+        break
+"""
+BINGO = """
+import random
+card = sorted(random.sample(range(1, 6), 2))
+print("Your card:", card)
+for ball in random.sample(range(1, 6), 5):
+    input("Press Enter.")
+    if ball in card:
+        card.remove(ball)
+    print(f"Ball {ball} leaves {card}")
+"""
+
+
+def test_a_picture_whose_spaces_show_the_draw_is_followed_exactly(tmp_path):
+    spec, _ = draft(tmp_path, WALK, ["\n"])
+    assert lost_with(spec, WALK, "place == 0", "place != 0") == {"side"}
+
+
+@pytest.fixture(scope="module")
+def fight(tmp_path_factory):
+    return draft(tmp_path_factory.mktemp("fight"), FIGHT, ["a\nw\nx\na\na\na\na\na"])[0]
+
+
+def test_a_draw_that_is_tested_before_it_is_shown_is_read_in_other_words(fight):
+    words = "hits {other} for {damage}.", "strikes {other}, dealing {damage} damage"
+    assert lost_with(fight, FIGHT, *words) == {"wording"}
+
+
+def test_junk_that_a_sample_has_is_typed_in_other_games_too(fight):
+    result = graded(fight, FIGHT.replace('print("What?")', "pass"))
+    assert result.failed() == {"junk"}
+
+
+def test_two_draws_may_have_a_line_each(tmp_path):
+    spec, _ = draft(tmp_path, CARDS, ["2"])
+    assert lost_with(spec, CARDS, ", and I", r"\nI") == {"wording"}
+
+
+def test_wrong_clues_cost_their_own_rule_and_not_that_of_the_secret(tmp_path):
+    spec, _ = draft(tmp_path, WARM, ["15\n8\n22\n4\n27"])
+    assert lost_with(spec, WARM, "<= 3", "< 3") == {"hint"}
+    assert lost_with(spec, WARM, '"It was", secret', '"It was", guess') == {"secret"}
+
+
+@pytest.mark.slow
+def test_a_chart_of_bars_with_their_counts_is_searched(tmp_path):
+    spec, _ = draft(tmp_path, BARS, ["12", "20"])
+    assert not lost_with(spec, BARS, "randint(1, 6) - 1", "choice(range(5, -1, -1))")
+    assert lost_with(spec, BARS, "max(", "min(") == {"most"}
+
+
+@pytest.fixture(scope="module")
+def sticks(tmp_path_factory):
+    return draft(tmp_path_factory.mktemp("sticks"), STICKS, ["3\n5\n1\n1\n1\n1"])[0]
+
+
+def test_a_number_may_come_before_a_picture(sticks):
+    words = '"|" * sticks, f"({sticks})"', '"There are", sticks, "sticks:", "|" * sticks'
+    assert lost_with(sticks, STICKS, *words) == {"wording"}
+
+
+def test_a_move_that_should_be_refused_and_ends_the_game_costs_once(sticks):
+    lenient = STICKS.replace("sticks == 0", "sticks <= 0")
+    assert lost_with(sticks, lenient, "take > min(3, sticks)", "take > 3") == {"illegal"}
+
+
+def test_a_drawn_list_may_be_empty(tmp_path):
+    spec, _ = draft(tmp_path, BINGO, ["\n" * 5])
+    assert lost_with(spec, BINGO, "Ball {ball} leaves {card}", "Ball {ball}")

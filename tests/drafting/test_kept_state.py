@@ -1,0 +1,135 @@
+"""Solutions that keep a table, a board or a balance, and show it by several lines."""
+
+import pytest
+
+from grader.judge.models.solution import survey_of
+from tests.drafting.drafted import draft
+from tests.judge.in_process import graded, lost_with
+
+STOCK = """
+stock = {"pear": 4, "apple": 10}
+while (choice := input("Choice: ")) != "quit":
+    if choice == "add":
+        stock[input("Item: ")] = 1
+    elif choice == "list":
+        for item in sorted(stock):
+            print(f"{item}: {stock[item]}")  # rule: listing
+"""
+LIBRARY = """
+out = {"Dune": False, "Emma": False, "Ulysses": False}
+while (command := input("Command: ")) != "quit":
+    if command == "list":
+        for title in out:
+            print(f"Book {title} is {'out' if out[title] else 'in'}")  # rule: listing
+    else:
+        title = input("Title: ")
+        if command == "borrow":
+            out[title] = True
+            print("Enjoy it.")  # rule: borrow
+        else:
+            out[title] = False
+            print("Thank you.")  # rule: give_back
+print(sum(out.values()), "on loan")  # rule: count
+"""
+ACCOUNT = """
+balance = 0.0
+while (words := input("Command: ").split())[0] != "exit":
+    if words[0] == "deposit":
+        balance += float(words[1])
+    elif words[0] == "withdraw":
+        if float(words[1]) > balance:
+            print("Too much.")  # rule: refusal
+        else:
+            balance -= float(words[1])
+    elif words[0] == "balance":
+        print(f"Balance: {balance:.2f}")  # rule: balance
+"""
+SEATS = """
+hall = [["free"] * 2 for _ in range(2)]
+for _ in range(3):
+    row, seat = int(input("Row: ")), int(input("Seat: "))
+    if hall[row - 1][seat - 1] == "sold":
+        print("That is taken.")  # rule: taken
+    hall[row - 1][seat - 1] = "sold"
+    for seats in hall:
+        print("Row:", " ".join(seats))  # rule: hall
+"""
+WAGES = """
+totals, late = {}, []
+for _ in range(3):
+    name, team, hours = input("Name: "), input("Team (a/b): "), int(input("Hours: "))
+    totals[team] = totals.get(team, 0) + hours
+    if hours > 40:
+        late.append(name)
+for team in sorted(totals):
+    print(f"Team {team} worked {totals[team]}")  # rule: teams
+print("In all", sum(totals.values()))  # rule: total
+print("Overtime:", ", ".join(["Boss", *late]))  # rule: overtime
+"""
+COMMONEST = """
+words = input("Text: ").split()
+for word in sorted(set(words))[:2]:
+    print(f"{word} -> {words.count(word)}")  # rule: table
+"""
+LOAN = """
+debt, payment = float(input("Debt: ")), float(input("Payment: "))
+if payment <= debt / 100:
+    print("It will never be paid.")
+else:
+    while debt > 0:
+        debt = debt * 1.01 - payment
+        print(f"Left: {debt:.2f}")
+"""
+
+
+def test_rows_out_of_order_cost_their_rule_and_no_wording(tmp_path):
+    spec, _ = draft(tmp_path, STOCK, ["add\nfig\nlist\nadd\nkiwi\nlist\nquit"])
+    assert lost_with(spec, STOCK, "sorted(stock)", "stock") == {"listing"}
+
+
+@pytest.mark.parametrize(("value", "rule"), [("True", "borrow"), ("False", "give_back")])
+def test_a_branch_that_forgets_to_set_a_table_pays_for_every_line_that_shows_it(
+    tmp_path, value, rule
+):
+    game = "borrow Dune borrow Emma list return Dune list borrow Ulysses return Emma list quit"
+    spec, _ = draft(tmp_path, LIBRARY, [game.replace(" ", "\n")])
+    assert lost_with(spec, LIBRARY, f"out[title] = {value}", "pass") == {rule}
+
+
+def test_a_command_gets_other_amounts_and_no_junk(tmp_path):
+    game = "deposit 120.50\nwithdraw 20\nbalance\nwithdraw 500\ndeposit 8\nexit"
+    spec, _ = draft(tmp_path, ACCOUNT, [game])
+    assert lost_with(spec, ACCOUNT, "> balance", ">= balance") == {"refusal"}
+    assert not graded(spec, f"{ACCOUNT}    else:\n        print('Unknown command.')\n").lost()
+
+
+def test_a_test_of_a_board_follows_from_its_wrong_rows(tmp_path):
+    spec, _ = draft(tmp_path, SEATS, ["1\n2\n2\n1\n1\n2"])
+    assert lost_with(spec, SEATS, " for _ in range(2)]", "] * 2") == {"hall"}
+
+
+@pytest.fixture(scope="module")
+def wages(tmp_path_factory):
+    game = "Ann a 38 Bob b 45 Cyd a 42".replace(" ", "\n")
+    return draft(tmp_path_factory.mktemp("wages"), WAGES, [game])[0]
+
+
+def test_a_sum_of_wrong_entries_is_let_off(wages):
+    assert lost_with(wages, WAGES, "totals.get(team, 0) + ", "") == {"teams"}
+
+
+def test_a_name_too_many_in_a_list_is_no_slip_of_wording(wages):
+    assert lost_with(wages, WAGES, "hours > 40", "hours >= 40") == {"overtime"}
+    assert lost_with(wages, WAGES, "*late]))", '*late]), "(over 40)")') == {"wording"}
+
+
+def test_a_further_row_of_the_input_is_wrong_and_a_summary_is_not(tmp_path):
+    spec, _ = draft(tmp_path, COMMONEST, ["the cat saw the dog"])
+    assert lost_with(spec, COMMONEST, "[:2]", "[:3]") == {"table"}
+    assert graded(spec, f"{COMMONEST}print('Total ->', len(words))").lost() == {"wording"}
+
+
+def test_no_game_has_a_table_far_longer_than_the_samples(tmp_path):
+    survey = survey_of(draft(tmp_path, LOAN, ["1000\n200", "5000\n40"])[0])
+    lengths = [len(survey.script(seed, seed).turns[-1].lines) for seed in range(1, 61)]
+    assert 20 < max(lengths) < 160
