@@ -315,11 +315,16 @@ class Outline:
         loops = (x for x in self.nodes if isinstance(x, ast.For) and name_of(x.iter) == "range")
         return frozenset(name_of(loop.target) for loop in loops)
 
+    def stood_for(self, names: Names) -> Names:
+        """A parameter is still the caller's variable, and a loop's item is still its list's."""
+        return names | closure(names, self._stand_ins) & self.variables
+
     @cached_property
-    def items(self) -> Names:
-        """The variables of the other `for` loops."""
+    def _stand_ins(self) -> dict[str, set[str]]:
         loops = (node for node in self.nodes if isinstance(node, ast.For))
-        return frozenset(name for loop in loops for name, _ in stores(loop)) - self.counters
+        items = {name for loop in loops for name, _ in stores(loop)} - self.counters
+        parameters = {node.arg for node in self.nodes if isinstance(node, ast.arg)}
+        return {name: self.uses[name] for name in (items | parameters) & self.uses.keys()}
 
     @cached_property
     def recited(self) -> Names:

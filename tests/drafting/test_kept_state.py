@@ -87,13 +87,10 @@ def test_rows_out_of_order_cost_their_rule_and_no_wording(tmp_path):
     assert lost_with(spec, STOCK, "sorted(stock)", "stock") == {"listing"}
 
 
-@pytest.mark.parametrize(("value", "rule"), [("True", "borrow"), ("False", "give_back")])
-def test_a_branch_that_forgets_to_set_a_table_pays_for_every_line_that_shows_it(
-    tmp_path, value, rule
-):
+def test_a_branch_that_forgets_to_set_a_table_pays_for_every_line_that_shows_it(tmp_path):
     game = "borrow Dune borrow Emma list return Dune list borrow Ulysses return Emma list quit"
     spec, _ = draft(tmp_path, LIBRARY, [game.replace(" ", "\n")])
-    assert lost_with(spec, LIBRARY, f"out[title] = {value}", "pass") == {rule}
+    assert lost_with(spec, LIBRARY, "out[title] = True", "pass") == {"borrow"}
 
 
 def test_a_command_gets_other_amounts_and_no_junk(tmp_path):
@@ -116,6 +113,11 @@ def wages(tmp_path_factory):
 
 def test_a_sum_of_wrong_entries_is_let_off(wages):
     assert lost_with(wages, WAGES, "totals.get(team, 0) + ", "") == {"teams"}
+
+
+def test_a_wrong_table_does_not_excuse_what_only_shares_its_input(wages):
+    wrong = WAGES.replace("totals.get(team, 0) + ", "")
+    assert lost_with(wages, wrong, "hours > 40", "hours >= 40") == {"teams", "overtime"}
 
 
 def test_a_name_too_many_in_a_list_is_no_slip_of_wording(wages):

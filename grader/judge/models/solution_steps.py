@@ -177,7 +177,7 @@ class Steps:
         step.settles = frozenset().union(*(own for own in compress(shown, whole) if len(own) == 1))
         step.formulas = step.reads & {f.name for f in outline.functions} - outline.on_screen
         step.formulas |= step.sources & self.secrets
-        step.value_spoils = outline.spoilt(self._behind(step.reads))
+        step.value_spoils = outline.spoilt(outline.stood_for(step.reads))
         if line.is_prompt:
             step.branch_spoils = outline.spoilt(outline.assigned([own]))
         else:
@@ -207,13 +207,6 @@ class Steps:
         draws = (x for x in self.draws if outline.assigned([outline.statements[x]]) & step.sources)
         step.choice_rule = next(map(self.named.of_draw, chain(draws, self.draws)), "")
         return step
-
-    def _behind(self, names: Names) -> Names:
-        """A value that is passed to a function to be printed is still the caller's variable, and
-        one that a loop takes from a list is still that list's.
-        """
-        parameters = {arg.arg for function in self.outline.functions for arg in function.args.args}
-        return names | self.outline.sources(names & (parameters | self.outline.items))
 
     def _link(self) -> None:
         steps = {line.kind: self.of_line(line) for line in self.lines}
