@@ -57,7 +57,9 @@ for _ in range(3):
 WAGES = """
 totals, late = {}, []
 for _ in range(3):
-    name, team, hours = input("Name: "), input("Team (a/b): "), int(input("Hours: "))
+    name = input("Name: ")
+    team = input("Team (a/b): ")
+    hours = int(input("Hours: "))
     totals[team] = totals.get(team, 0) + hours
     if hours > 40:
         late.append(name)

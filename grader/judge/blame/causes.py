@@ -68,7 +68,8 @@ class Causes:
                 causes = roots or self._borne_out(game, seen, earlier, likely)
                 yield Trail(game, seen, earlier, causes, bool(roots))
                 latest[step] = seen
-                for name in self._spoilt(seen):
+                # A value that is right on the program's own figures puts nothing more in doubt.
+                for name in () if roots and seen.kind is Kind.WRONG_VALUE else self._spoilt(seen):
                     doubts[name].add(step)
             elif seen.kind in HOLDS:
                 for name in step.settles:
