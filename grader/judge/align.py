@@ -76,7 +76,7 @@ def _skim(world: World, edits: Edits, extras: Set[Kind], exact: bool) -> Iterato
                 else:
                     then = Next.REPLY if step.role is Role.ASK else Next.FINISH
                     yield Reading(world, start.state, way.end, cost, seen, then)
-        stack += _fittest(onward)
+        stack += _fittest(onward) if onward[1:] else onward
 
 
 def _fittest(readings: list[Reading]) -> list[Reading]:

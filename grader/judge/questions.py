@@ -66,10 +66,13 @@ class QuestionFinder:
         return bool(best)
 
     def is_outdated(self, game: Played) -> bool:
-        """Whether it met a question before that was found, and so gave it another reply."""
-        turns = range(len(game.turns) if self.questions else 0)
-        replies = (reply_to(_key(game, turn), self.questions) for turn in turns)
-        return any(own not in (None, x.typed) for own, x in zip(replies, game.heard, strict=False))
+        """Whether it met a question before that was found, and so took it for something else."""
+        for number, turn in enumerate(game.turns if self.questions else ()):
+            reply = reply_to(_key(game, number), self.questions)
+            typed = game.heard[number].typed
+            if reply is not None and (reply != typed or turn[-1].kind is not Kind.QUESTION):
+                return True
+        return False
 
     def _answer(
         self, game: Played, turn: int, known: Questions, to_beat: Progress
@@ -104,7 +107,8 @@ class QuestionFinder:
         games = []
         for other in others:
             games.append(self._play(other, questions))
-            if _progress(games[-1])[0] < _progress(self._play(other, self.questions))[0]:
+            held = _progress(games[-1])[0]
+            if held < inf and held < _progress(self._play(other, self.questions))[0]:
                 return []
         return games
 
@@ -144,13 +148,13 @@ class QuestionFinder:
 def _surely_due(game: Played) -> list[OwnQuestion]:
     """The prompts of a run with no fault that are surely the dialogue's.
 
-    Any reply may end a program, and of two wordings for one step, either may be a question.
+    Any reply may end a program, and of two wordings for one prompt, either may be a question.
     """
     wordings = defaultdict(set)
     for number, turn in enumerate(game.turns):
-        wordings[turn[-1].step].add(_key(game, number))
+        wordings[turn[-1].step.words].add(_key(game, number))
     asked = (turn[-1] for turn in game.turns[:-2] if turn[-1].kind is Kind.REWORDED)
-    return [_key(game, seen.turn) for seen in asked if len(wordings[seen.step]) == 1]
+    return [_key(game, seen.turn) for seen in asked if len(wordings[seen.step.words]) == 1]
 
 
 def _replies_to_try(game: Played, turn: int) -> list[str]:

@@ -97,12 +97,13 @@ class Screen:
         if at >= self.last_line:
             return self.read(due, at, len(self.text))
         above, below = self.line_at(at) or "", self.text[self.line_end(at) :].strip()
-        if not above.strip() or "\n" in below or self.wording.owners(below):
+        # A mere sign, such as `>>`, is as good as none, unless the handout has such a prompt.
+        is_sign = not (any(map(str.isalnum, below)) or self.wording.owners(below, by_handout=True))
+        if not above.strip() or "\n" in below or (not is_sign and self.wording.owners(below)):
             return []
-        is_unknown = not self.wording.owners(above) and not below
-        return [
-            way for way in self.read(due, at, len(self.text)) if is_unknown or way.is_recognised
-        ]
+        is_unknown = is_sign and not self.wording.owners(above)
+        ways = self.read(due, at, self.text.rfind(below) if is_sign else len(self.text))
+        return [x._replace(end=len(self.text)) for x in ways if is_unknown or x.is_recognised]
 
     def lines(self, due: Due, at: int) -> list[Taken]:
         if (due, at) not in self._lines:

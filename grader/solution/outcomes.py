@@ -8,7 +8,13 @@ from typing import NamedTuple
 
 from grader.solution import budgets
 from grader.solution.game_history import History
-from grader.solution.on_screen import Sighting, is_run_together, sightings, without_counters
+from grader.solution.on_screen import (
+    NUMBER_SHOWN,
+    Sighting,
+    is_run_together,
+    sightings,
+    without_counters,
+)
 from grader.solution.showing import Showing
 from grader.solution.trace import OutputLine, Passed
 from grader.solution.undecided import Need, Split
@@ -71,7 +77,9 @@ class Outcomes:
         for history in histories:
             history.go_past(line)
         histories = self._distinct(histories, line)
-        if all(len(history.trace.lines) > line for history in histories):
+        is_known = all(len(history.trace.lines) > line for history in histories)
+        # Of very many texts, such as a word's jumbles, only those on the screen are worth a look.
+        if is_known and len({x.trace.lines[line].text for x in histories}) <= budgets.MANY_OUTCOMES:
             return list(histories)
         near: list[History] = []
         # A line with wrong values may stand before one that fits, and so may extra lines.
@@ -131,8 +139,11 @@ class Outcomes:
             if only_exact:
                 return [], False
             fitting += (x for x, due in dues if x not in fitting and self._has_values(text, due))
-            # A number of the program's own, as in "Roll 2", may have been taken for a draw.
-            has_more = any(_digits(text) > _digits(own.trace.lines[line].text) for own in fitting)
+            # A number of the program's own, as in "Roll 2", may have been taken for a draw, or one
+            # draw for another.
+            lines = [own.trace.lines[line] for own in fitting]
+            has_more = any(_digits(text) > _digits(due.text) for due in lines)
+            has_more |= bool(lines) and not any(_is_in_order(due, text) for due in lines)
             may_go_on = not (liberties or self.is_spent) if has_more else self.has_time
             is_last = self._legible[start:end] == text and not may_go_on
             if is_settled and (is_last or (fitting and not has_more)):
@@ -352,6 +363,12 @@ def _closest(dues: list[tuple[History, OutputLine]], text: str) -> list[tuple[Hi
 
     best = {due.kind: due.text for due in sorted((due for _, due in dues[::-1]), key=likeness)}
     return [(history, due) for history, due in dues if due.text == best[due.kind]]
+
+
+def _is_in_order(due: OutputLine, text: str) -> bool:
+    numbers = [number for value in due.values for number in NUMBER_SHOWN.findall(value.shown)]
+    left = iter(NUMBER_SHOWN.findall(text))
+    return all(number in left for number in numbers)
 
 
 def _digits(text: str) -> int:

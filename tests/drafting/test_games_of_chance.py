@@ -82,6 +82,25 @@ while True:
         print("You win.")
         break
 """
+SHIP = """
+import random
+row, column = random.randint(1, 4), random.randint(1, 4)
+for _ in range(3):
+    down = int(input("Row: "))
+    across = int(input("Column: "))
+    if down == row and across == column:
+        print("You sank it!")
+        break
+    print("Miss!")
+else:
+    print(f"Game over. It was at {row},{column}.")
+"""
+DRILL = """
+import random
+for _ in range(int(input("How many? "))):
+    first, second = random.randint(1, 9), random.randint(1, 9)
+    print("Right." if int(input(f"{first} + {second} = ")) == first + second else "Wrong.")
+"""
 BINGO = """
 import random
 card = sorted(random.sample(range(1, 6), 2))
@@ -150,3 +169,14 @@ def test_a_move_that_should_be_refused_and_ends_the_game_costs_once(sticks):
 def test_a_drawn_list_may_be_empty(tmp_path):
     spec, _ = draft(tmp_path, BINGO, ["\n" * 5])
     assert lost_with(spec, BINGO, "Ball {ball} leaves {card}", "Ball {ball}")
+
+
+def test_two_secrets_that_are_given_away_in_other_words_keep_their_places(tmp_path):
+    spec, _ = draft(tmp_path, SHIP, ["1\n2\n3\n4\n2\n2"])
+    assert lost_with(spec, SHIP, "Game over. It was at", "It lay on") == {"wording"}
+
+
+def test_a_sum_may_stand_above_a_cursor_that_every_question_shares(tmp_path):
+    spec, _ = draft(tmp_path, DRILL, ["2\n5\n6"])
+    own = "ask = input\ndef input(prompt):\n    print(prompt.strip())\n    return ask('>> ')\n"
+    assert graded(spec, own + DRILL).lost() == {"wording"}

@@ -382,3 +382,28 @@ else:
     program = source.replace(", end=' '", "").replace("make", "come to")
     assert graded(spec, program).lost() == {"wording"}
     assert graded(spec, program.replace("% 2", "% 3")).lost() > {"wording"}
+
+
+UNTIL_BLANK = """
+names = []
+while name := input("Name (blank to stop): "):
+    names.append(name)
+print("There are", len(names))
+"""
+ASKED_AGAIN = """
+mode = input("Up or down? ")
+while mode not in ("up", "down"):
+    mode = input("Up or down? ")
+word = input("Word: ")
+print("It becomes", word.upper() if mode == "up" else word.lower())
+"""
+
+
+@pytest.mark.parametrize(
+    ("source", "games"),
+    [(UNTIL_BLANK, ["Ann\nBob\n\n", "\n"]), (ASKED_AGAIN, ["up\nTea", "left\ndown\nWine"])],
+    ids=["Enter also ends the dialogue", "the first question is asked again"],
+)
+def test_a_pause_at_the_start_is_not_taken_for_the_first_question(tmp_path, source, games):
+    spec, _ = draft(tmp_path, source, games)
+    assert graded(spec, 'input("Press any key to begin...")' + source).lost() == {"wording"}

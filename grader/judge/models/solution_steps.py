@@ -29,7 +29,7 @@ from grader.spec.model import WORDING, Rule, Spec
 _STEPS_OF_A_LINE = 1000
 
 
-class Suspect(NamedTuple):
+class SuspectBranch(NamedTuple):
     step: Step
     # Tells a student that a fault comes only after this branch.
     told: str
@@ -88,7 +88,7 @@ class Steps:
             self._steps[Role.TEST, site] = self._new_test(site)
         return self._steps[Role.TEST, site]
 
-    def _new_suspect(self, site: int, way: bool) -> Suspect | None:
+    def _new_suspect(self, site: int, way: bool) -> SuspectBranch | None:
         """A branch is a suspect if it is one of several that set what another line shows.
 
         The rule of its own line then answers. What one branch alone keeps up is the other line's.
@@ -107,7 +107,7 @@ class Steps:
         showing = frozenset(step.rule for step in others if step.reads & spoilt) - {rule}
         step = Step(number=test.number + 1, role=Role.SUSPECT, rule=rule, of=showing)
         told = [f'It happens only after the line "{self.lines.for_students(x)}".' for x in inside]
-        return Suspect(step, "".join(told[:1])) if showing else None
+        return SuspectBranch(step, "".join(told[:1])) if showing else None
 
     def tells_of_a_choice(self, line: OutputLine, step: Step) -> bool:
         """A question does not, nor a farewell: the wait or the program's end tells of it."""

@@ -27,6 +27,11 @@ class Frame(NamedTuple):
     # For each value, how far into the words it stands, or None if it is not shown.
     places: tuple[int | None, ...]
 
+    @property
+    def is_in_order(self) -> bool:
+        shown = [place for place in self.places if place is not None]
+        return shown == sorted(shown)
+
 
 class Fit(NamedTuple):
     """One way to find a form's values in a text."""

@@ -167,7 +167,9 @@ class Wording:
         if any(place is not None for frame in frames for place in frame.places):
             # A number to spare may be another line's, which is joined to this one.
             has_spare = len(numbers_in(text)) > len(numbers_in(forms[0].text))
-            match = Likeness(Kind.REWORDED, bounds.NEW_WORDS + bounds.LAYOUT * has_spare)
+            # Where a hidden choice gives the values in their own order, that one is likelier.
+            is_odd = has_spare or not any(frame.is_in_order for frame in frames)
+            match = Likeness(Kind.REWORDED, bounds.NEW_WORDS + bounds.LAYOUT * is_odd)
         elif frames:
             is_own = bool(self.owners(text))
             kept = share_kept(forms[0].text, text)
