@@ -17,7 +17,7 @@ from grader.errors import GraderError
 from grader.export.editable_copy import copy_assignment
 from grader.process.runner import this_machine
 from grader.reports.escaping import one_line
-from grader.solution.survey import Script
+from grader.solution.script import Script
 from grader.spec.catalog import find_spec
 from grader.spec.load import load_spec
 

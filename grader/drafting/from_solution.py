@@ -30,9 +30,10 @@ from grader.judge.models.solution_steps import Steps
 from grader.process.interface import OpenRunner
 from grader.solution.game_history import History
 from grader.solution.instrument import SolutionCode
+from grader.solution.script import Script
 from grader.solution.showing import Unfollowed
 from grader.solution.surroundings import Inputs
-from grader.solution.survey import Script, Survey
+from grader.solution.survey import Survey
 from grader.solution.syntax import names_in
 from grader.solution.watched import Watched
 from grader.spec.load import load_spec, modules_of

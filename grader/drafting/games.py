@@ -11,10 +11,12 @@ from grader.drafting.pasted import game_on
 from grader.drafting.record.example_text import read_input, transcript_text
 from grader.errors import GraderError
 from grader.solution.budgets import STEPS
+from grader.solution.exploration import refuse
 from grader.solution.game_history import History
 from grader.solution.instrument import SolutionCode
+from grader.solution.script import Script
 from grader.solution.surroundings import Inputs
-from grader.solution.survey import Script, Survey, refuse
+from grader.solution.survey import Survey
 from grader.solution.syntax import DRAWS, name_of
 from grader.solution.watched import Watched
 from grader.spec.language.functions import END_OF_INPUT

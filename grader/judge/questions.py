@@ -146,15 +146,19 @@ class QuestionFinder:
 
 
 def _surely_due(game: Played) -> list[OwnQuestion]:
-    """The prompts of a run with no fault that are surely the dialogue's.
+    """The prompts of a run with no fault that are surely the dialogue's. Any reply may end one."""
+    doubtful = _asked_in_two_ways(game)
+    asked = (turn[-1] for turn in game.turns[:-2] if turn[-1].kind is Kind.REWORDED)
+    return [_key(game, seen.turn) for seen in asked if seen.turn not in doubtful]
 
-    Any reply may end a program, and of two wordings for one prompt, either may be a question.
-    """
+
+def _asked_in_two_ways(game: Played) -> set[int]:
+    """The turns that end in new words for a prompt which has others too: it may be a question."""
     wordings = defaultdict(set)
     for number, turn in enumerate(game.turns):
         wordings[turn[-1].step.words].add(_key(game, number))
-    asked = (turn[-1] for turn in game.turns[:-2] if turn[-1].kind is Kind.REWORDED)
-    return [_key(game, seen.turn) for seen in asked if len(wordings[seen.step.words]) == 1]
+    asked = (turn[-1] for turn in game.turns if turn[-1].kind is Kind.REWORDED)
+    return {seen.turn for seen in asked if len(wordings[seen.step.words]) > 1}
 
 
 def _replies_to_try(game: Played, turn: int) -> list[str]:
@@ -175,12 +179,15 @@ def _lost_at(game: Played) -> int:
 
 
 def _harmful(game: Played) -> list[Observation]:
-    """A wrong value, or a missing greeting, leaves a run on its way."""
+    """A wrong value, or a missing greeting, leaves a run on its way. But the answer to a question
+    of the program's own may pass for a wrong value.
+    """
+    doubtful = _asked_in_two_ways(game) if game.faults else set()
 
     def is_harmless(fault: Observation) -> bool:
         step = fault.step
         is_plain = step.role is Role.SAY and not (step.is_outcome or step.has_values)
-        is_value = fault.kind in (Kind.WRONG_VALUE, Kind.UNMET)
+        is_value = fault.kind in (Kind.WRONG_VALUE, Kind.UNMET) and fault.turn - 1 not in doubtful
         return is_value or (fault.kind is Kind.MISSING and is_plain)
 
     return [fault for fault in game.faults if not is_harmless(fault)]

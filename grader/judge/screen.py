@@ -32,8 +32,8 @@ class Taken(NamedTuple):
 class Screen:
     """A place in it is the offset of a character.
 
-    `owed` is how many lines of earlier turns may yet come. `given` are the program's files, arguments
-    and replies so far.
+    `owed` is how many lines of earlier turns may yet come. `given` are the program's files,
+    arguments and replies so far.
     """
 
     def __init__(

@@ -7,41 +7,32 @@ import decimal
 import re
 import sys
 import traceback
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
 from types import FrameType, ModuleType
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from grader.readable import BLANKS_THAT_CLEAR, readable
 from grader.solution import budgets
 from grader.solution.chance import Chance, Impossible
 from grader.solution.instrument import RUN
 from grader.solution.pieces import (
-    Filled,
-    Gap,
     Piece,
-    as_one,
-    by_format,
-    by_percent,
-    filled,
-    piece_for,
     split_lines,
     text_of,
-    words_and_values,
 )
+from grader.solution.printed_lines import joined_up, output_line
 from grader.solution.surroundings import Console, Surroundings, Unmodelled
-from grader.solution.syntax import Loop
-from grader.solution.trace import Breakdown, OutputLine, Passed, Stack, Trace
+from grader.solution.texts import Texts
+from grader.solution.trace import Breakdown, Passed, Stack, Trace
 from grader.solution.undecided import (
     TYPE_NAME,
     Need,
     Place,
     Undecided,
     fingerprint,
-    lazily,
 )
-from grader.spec.language.functions import END_OF_INPUT, Joined
-from grader.text import interleaved
+from grader.spec.language.functions import END_OF_INPUT
 
 if TYPE_CHECKING:
     from grader.solution.game_history import History
@@ -54,20 +45,13 @@ class Stop(BaseException):
     pass
 
 
-class _Unwritten(NamedTuple):
-    """An argument of `print`, which is made text only if the line is new."""
-
-    site: int
-    operands: tuple[Any, ...]
-
-
-class Execution:
+class Execution(Texts):
     """Its public methods, but for `run`, are those that instrumented code calls."""
 
     def __init__(self, history: History, before: Trace | None = None, luck: int | None = None):
+        super().__init__(history.program.code.sites)
         self.history = history
         self.replies = list(history.replies)
-        self._sites = history.program.code.sites
         self._codes = history.program.code.plain
         self._before = before = before or Trace()
         self.trace = Trace(
@@ -87,8 +71,6 @@ class Execution:
         self.keeps_state = False
         self.state: Hashable = None
         self._is_stopped = False
-        # By the identity of each text that has been put together, the text and how.
-        self._made: dict[int, tuple[str, Callable[[], Iterable[Piece]]]] = {}
         self._loops: dict[int, Any] = {}
         self._builtins = _BUILTINS | {
             RUN: self,
@@ -193,60 +175,6 @@ class Execution:
     def reached(self, site: int) -> None:
         pass
 
-    def unwritten(self, site: int, *operands: Any) -> _Unwritten:
-        return _Unwritten(site, operands)
-
-    def text(self, site: int, *operands: Any) -> Any:
-        def build(*values: Any) -> str:
-            pieces = list(self._filled(site, values))
-            return self._made_of(text_of(pieces), lambda: pieces)
-
-        return lazily(build, *operands)
-
-    def percent(self, site: int, text: str, operand: Any) -> str:
-        holes = self._sites[site].holes
-        return self._made_of(text % operand, lambda: by_percent(text, operand, holes))
-
-    def format(self, site: int, owner: Any, /, *args: Any, **named: Any) -> Any:
-        text, holes = owner.format(*args, **named), self._sites[site].holes
-        if not isinstance(owner, str):
-            return text
-        return self._made_of(text, lambda: by_format(owner, args, named, holes))
-
-    def join(self, site: int, owner: Any, *args: Any) -> Any:
-        if not isinstance(owner, str):
-            return owner.join(*args)
-        items: list[str] = list(*args)
-        text = Joined(owner, items)
-        if "\n" not in owner:
-            return text
-        # Lines that are joined to be printed at once keep their own words.
-        return self._made_of(
-            text, lambda: [piece for item in items for piece in (owner, *self._pieces(item))][1:]
-        )
-
-    def _made_of(self, text: str, pieces: Callable[[], Iterable[Piece]]) -> str:
-        self._made[id(text)] = text, pieces
-        return text
-
-    def _filled(self, site: int, operands: Iterable[Any]) -> Iterator[Piece]:
-        """Text that is built up in a variable counts as one value, however it came to be."""
-        template, is_printed = self._sites[site].template, site < 0
-        for piece in filled(template, operands):
-            is_whole = isinstance(piece, Filled) and (len(template) == 1 or piece.hole.is_text)
-            if is_printed and is_whole and isinstance(piece, Filled) and not piece.hole.has_format:
-                yield from self._pieces(piece.raw, piece)
-            else:
-                yield piece
-
-    def _pieces(self, value: Any, whole: Piece | None = None) -> Iterable[Piece]:
-        if isinstance(value, _Unwritten):
-            words: Any = self._sites[value.site].template
-            return self._filled(*value) if value.operands else words
-        if id(value) in self._made:
-            return self._made[id(value)][1]()
-        return [whole or piece_for(Gap(), value)]
-
     def _print(
         self, *args: Any, sep: Any = " ", end: Any = "\n", file: Any = None, **_: Any
     ) -> None:
@@ -256,17 +184,7 @@ class Execution:
         if is_screen and len(self.trace.lines) > self.horizon and not self._blanks:
             self.trace.is_paused = True
             self._stop()
-        pieces: list[Piece] = []
-        # What a starred argument spreads out is one value, however many items it has.
-        spread = [number for number, arg in enumerate(args) if not isinstance(arg, _Unwritten)]
-        start = 0
-        for number, arg in enumerate(args):
-            pieces += [" " if sep is None else sep] * bool(number)
-            start = len(pieces) if number in spread[:1] else start
-            pieces += self._pieces(arg)
-            if number in spread[-1:] and len(args) != 1:
-                pieces[start:] = [as_one(pieces[start:])]
-        pieces.append("\n" if end is None else end)
+        pieces = self._pieces_printed(args, sep, end)
         if is_screen:
             self._write(self._stack(), pieces)
         else:
@@ -332,44 +250,15 @@ class Execution:
         return self._blanks >= BLANKS_THAT_CLEAR or not readable(text + "\n")
 
     def _finished(self, place: Place) -> list[Piece]:
-        """What a loop adds to a line, such as a row of cells, is one value."""
-        if len(self.trace.unfinished) == 1 and self.trace.unfinished[0][0] == place:
-            return self.trace.unfinished.pop()[1]
-        outline, pieces, row = self.history.program.outline, list[Piece](), list[Piece]()
-        is_again = any(start == place for start, _ in self.trace.unfinished[:-1])
-        for start, own in self.trace.unfinished:
-            if start == place:
-                # Words that close a row are no cell of it.
-                is_words = all(isinstance(x, str) for x in own) and any(
-                    map(str.isalpha, text_of(own))
-                )
-                is_cell = bool(pieces or row) and (is_again or not is_words)
-            else:
-                loops = outline.around(outline.statements[start])
-                inner = next((outer for outer in loops if isinstance(outer, Loop)), None)
-                is_cell = inner not in (None, *outline.around(outline.statements[place]))
-            if is_cell:
-                row += own or [""]
-            else:
-                pieces += [as_one(row), *own] if row else own
-                row = []
-        self.trace.unfinished = []
-        return [*pieces, as_one(row)] if row else pieces
+        parts, self.trace.unfinished = self.trace.unfinished, []
+        return joined_up(parts, place, self.history.program.outline)
 
     def _add_line(self, stack: Stack, pieces: list[Piece], *, is_prompt: bool) -> None:
-        messages = self.history.program.code.messages
-        pieces = _with_recited_as_words(pieces, self.history.program.code.statements)
-        pieces = [_as_words(piece, messages, is_prompt) for piece in pieces]
-        words, values = words_and_values(pieces)
-        text = interleaved(words, [value.shown for value in values]) if values else words[0]
-        is_bare_text = words == ("", "") and values[0].shown == values[0].raw
-        # `"*" * count` is a value, even where the count is 1.
-        is_bare_text = is_bare_text and not values[0].hole.is_worked_out
-        if is_bare_text and values[0].hole.names and text in messages:
-            words, values = (text,), ()
         trace = self.trace
         tests, trace.passed = tuple(trace.passed[-budgets.TESTS_KEPT :]), []
-        trace.lines.append(OutputLine(stack, text, words, values, is_prompt, tests))
+        trace.lines.append(
+            output_line(stack, pieces, tests, self.history.program.code, is_prompt=is_prompt)
+        )
         if len(trace.lines) == self.last_line:
             self._keep_state(stack, list(self._frames()))
             self._stop()
@@ -404,27 +293,6 @@ _PLAY = Execution._play.__code__
 
 class _Endless(Exception):
     pass
-
-
-def _as_words(piece: Piece, messages: set[str], is_prompt: bool) -> Piece:
-    """A sentence of the solution's own is words, even if it is passed about as a value. So is a
-    question's caption.
-    """
-    if isinstance(piece, str):
-        return piece
-    is_message = piece.shown in messages and " " in piece.shown.strip()
-    return piece.shown if is_message or (is_prompt and piece.hole.is_caption) else piece
-
-
-def _with_recited_as_words(pieces: list[Piece], statements: set[str]) -> list[Piece]:
-    """A question from a fixed list is words too, and so is the number that it is given."""
-    recited = [x for x in pieces if statements and isinstance(x, Filled) and x.hole.is_recited]
-    if not any(piece.shown in statements for piece in recited):
-        return pieces
-    plain = [piece for piece in recited if type(piece.raw) in (str, int)]
-    return [
-        piece.shown if isinstance(piece, Filled) and piece in plain else piece for piece in pieces
-    ]
 
 
 def _is_instance(value: object, kinds: Any) -> bool:

@@ -2,7 +2,7 @@
 
 An ordinary reply is like the samples, or is something that the solution compares replies with: a
 constant, a value that it holds, or a bound and its neighbours. Any other kind is only offered here,
-and the survey lets it in if the solution has a branch for it.
+and `admission.py` lets it in if the solution has a branch for it.
 """
 
 import ast

@@ -7,16 +7,15 @@ compared is taken to change in proportion. What that leaves closed is tried with
 import ast
 import math
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
 from grader.solution import budgets
 from grader.solution.comparisons import Bound
+from grader.solution.exploration import Exploration
 from grader.solution.given import Given
-from grader.solution.instrument import SolutionCode
 from grader.solution.leaps import other_lengths, other_texts, other_values
-from grader.solution.prompts import Prompts
 from grader.solution.steady import SteadyNumbers
 from grader.solution.syntax import DRAWS
 from grader.solution.variation import places_in
@@ -24,18 +23,12 @@ from grader.solution.watched import Watched
 
 
 class Steering:
-    """`games` and `reached` are the survey's, and must gain each game that is found."""
+    """The exploration must keep each game that is found, before the next is asked for."""
 
-    def __init__(
-        self,
-        program: SolutionCode,
-        games: Sequence[Watched],
-        reached: Mapping[Hashable, Watched],
-        prompts: Prompts,
-        play: Callable[[Given], Watched],
-    ) -> None:
+    def __init__(self, explored: Exploration) -> None:
+        program, self._prompts = explored.replies.program, explored.replies.prompts
         self._outline, self._sites = program.outline, program.code.sites
-        self._games, self._reached, self._prompts, self._play = games, reached, prompts, play
+        self._games, self._reached, self._play = explored.games, explored.reached, explored.replay
         self._attempts: Counter[Bound] = Counter()
         self._leapt_from: set[Watched] = set()
         self._work = 0

@@ -22,8 +22,9 @@ from grader.solution.comparisons import is_number
 from grader.solution.game_history import History
 from grader.solution.instrument import SolutionCode
 from grader.solution.outcomes import Outcomes
+from grader.solution.script import Script
 from grader.solution.surroundings import Inputs
-from grader.solution.survey import Script, Survey
+from grader.solution.survey import Survey
 from grader.solution.trace import OutputLine
 from grader.solution.watched import Watched
 from grader.spec.model import Spec

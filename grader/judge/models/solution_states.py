@@ -29,7 +29,7 @@ from grader.solution.fitting import Fitting, Guess, Target
 from grader.solution.game_history import History
 from grader.solution.misfit import without_noise
 from grader.solution.outcomes import Outcomes
-from grader.solution.survey import Script
+from grader.solution.script import Script
 from grader.solution.trace import OutputLine, line_of_file
 from grader.solution.undecided import Draw
 from grader.solution.watched import Watched

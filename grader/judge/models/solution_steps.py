@@ -20,7 +20,7 @@ from grader.judge.models.solution_lines import Lines, is_worded
 from grader.judge.models.solution_rules import NamedRules
 from grader.solution.comparisons import is_number
 from grader.solution.survey import Survey
-from grader.solution.syntax import Jump, Loop, Names, branch_of, name_of, names_in, tested
+from grader.solution.syntax import Jump, Loop, branch_of, name_of, names_in, tested
 from grader.solution.trace import OutputLine
 from grader.solution.undecided import Draw
 from grader.spec.model import WORDING, Rule, Spec

@@ -113,7 +113,9 @@ class Wording:
     def starts_as(self, step: Step, text: str) -> bool:
         known = self.learnt.get(step, Learnt()).own
         starts = [*(shape(words[0]) for words in step.words), *(frame.words[0] for frame in known)]
-        return shape(text).startswith(tuple(filter(None, starts)))
+        # A line that opens with a value is known by all its words.
+        has_all = not is_bare(step) and fits((*shaped(step.words[0]), ""), text)
+        return has_all or shape(text).startswith(tuple(filter(None, starts)))
 
     def is_only_anothers(self, step: Step, text: str) -> bool:
         """Whether the handout gives the text to another step, and no part of it is this one's."""

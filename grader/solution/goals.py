@@ -1,0 +1,55 @@
+"""The rare branches and bounds that some runs are aimed at, each with a game that gets there."""
+
+from collections.abc import Hashable, Iterator
+from random import Random
+from typing import NamedTuple
+
+from grader.solution.exploration import Exploration
+from grader.solution.given import Given
+from grader.solution.prompts import Prompts
+from grader.solution.variation import number_like
+from grader.solution.watched import Watched
+
+
+class Goal(NamedTuple):
+    game: Watched
+    features: set[Hashable]
+
+
+def goals_of(explored: Exploration) -> Iterator[Goal]:
+    """Few games that have between them all that fresh games seldom have."""
+    rare = {
+        feature for feature, count in explored.counts.items() if 4 * count < len(explored.games)
+    }
+    games = [game for game in explored.games if _is_in_order(game, explored.replies.prompts)]
+    rare &= {feature for game in games for feature in game.features}
+    while rare:
+        game = max(games, key=lambda game: (len(game.features & rare), -len(game.replies)))
+        yield Goal(game, game.features & rare)
+        rare -= game.features
+
+
+def _is_in_order(game: Watched, prompts: Prompts) -> bool:
+    """A reply may have met a question that offers no such choice: before its choices were
+    known, or with other draws than its sample had. Or it may be below zero, where none may be.
+    """
+    asked = zip(map(prompts.at, game.prompts), game.replies, strict=False)
+    return all(
+        any(move.kind != "text" or move.text == reply for move in (*own.moves, *own.odd))
+        and (own.allows(-1) or not (own.is_number and reply.startswith("-")))
+        for own, reply in asked
+    )
+
+
+def refreshed(goal: Goal, explored: Exploration, random: Random) -> Watched:
+    """Its game with as many numbers changed as can be, while that still meets it."""
+    given = Given.of(game := goal.game)
+    free = given.free(explored.replies.prompts)
+    for number in random.sample(free, min(len(free), 6)):
+        changed = given.with_number(number, number_like([given.numbers[number]], random))
+        trial = explored.replay(changed, random)
+        if goal.features <= trial.features <= explored.reached.keys() and explored.is_ruled_on(
+            trial
+        ):
+            game, given = trial, changed
+    return game
