@@ -1,9 +1,10 @@
 """Puts causes into a fault: those that the search finds, and two that need no search."""
 
+import ast
 import keyword
 import re
 import sys
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import closing, suppress
 
 from msgspec.structs import replace
@@ -13,7 +14,7 @@ from grader.causes.failing_run import Symptom
 from grader.causes.remarks import remark
 from grader.causes.reruns import Case, Rerunner
 from grader.causes.search import Search
-from grader.causes.statements import DRAWS, Statements
+from grader.causes.statements import DRAWS, Statement, Statements
 from grader.checks.findings import Finding, surest_first
 from grader.checks.source import Source
 from grader.results import Evidence, Fault
@@ -103,18 +104,30 @@ def with_hidden_module(finding: Finding, source: Source) -> Finding:
 def with_draws(finding: Finding, source: Source) -> Finding:
     """For a lack of variety, which no one run shows. Among many draws, none stands out."""
     told = "Probably here. This line draws at random."
-    seeds = _calls(source, "Probably here. This line seeds the draws.", {"seed"})
+    seeds = _calls(source, "Probably here. This line seeds the draws.", {"seed"}, _always_runs)
     places = seeds or _calls(source, told, DRAWS)
     if not finding.fault or len(places) > _MOST_DRAWS:
         return finding
     return replace(finding, fault=replace(finding.fault, causes=tuple(places)))
 
 
-def _calls(source: Source, told: str, names: Collection[str]) -> list[Evidence]:
+def _always_runs(statement: Statement | None) -> bool:
+    """A seed that is set only on request, as for a command-line option, may never have been."""
+    while statement := statement and statement.parent:
+        if isinstance(statement.node, ast.If) and "__name__" not in ast.unparse(
+            statement.node.test
+        ):
+            return False
+    return True
+
+
+def _calls(
+    source: Source, told: str, names: Collection[str], counts: Callable[[Statement], bool] = bool
+) -> list[Evidence]:
     """The lines that call one of these functions of `random`, and do not just import it."""
     places = source.places(told, [f"random.{name}" for name in names])
     program = Statements(source.python_files())
-    calling = (each for each in program.all if not each.calls.isdisjoint(names))
+    calling = (each for each in program.all if not each.calls.isdisjoint(names) and counts(each))
     lines = [source.evidence(told, each.line, each.file) for each in calling]
     return list(dict.fromkeys(lines)) if next(places, None) else []
 

@@ -234,7 +234,8 @@ def _title_of(steps: Steps, line: OutputLine) -> str:
     if any(map(str.isalpha, "".join(line.words))) and pattern.count("...") < 2:
         return f'"{pattern.replace("....", "...")}"'
     name, *others = {steps.lines.name_of_value(value) for value in line.values}
-    if says_something(name) and not (others or line.values[1:] or steps.of_line(line).is_row):
+    is_noun = says_something(name) and type(line.values[0].raw) is not bool
+    if is_noun and not (others or line.values[1:] or steps.of_line(line).is_row):
         return f"the {name.replace('_', ' ').lower()}"
     sampled = [seen for seen in steps.lines.sampled if seen.kind == line.kind]
     texts = sorted(seen.text for seen in sampled or steps.lines.like(line))

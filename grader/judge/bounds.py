@@ -104,6 +104,8 @@ FAR_OFF = 100_000
 # As a share of a margin: a float that lies halfway may have been rounded either way.
 FLOAT_ERROR = Fraction(1, 10**6)
 
+# By difflib's ratio, a phrase of the solution's with a letter or two amiss is still that phrase.
+MISSPELT = 0.9
 # Words announce an outcome only if they come with any other at less than this share of the rate.
 TELLING = 0.75
 # A pattern among the runs counts only if chance would give it less often than this. One that the

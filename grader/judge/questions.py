@@ -166,7 +166,7 @@ def _replies_to_try(game: Played, turn: int) -> list[str]:
     prompt = last_line(game.exchanges[turn].printed)
     offered = choices_in(prompt) or re.findall(r"\d+", prompt)
     if _key(game, turn).is_closing:
-        return [*offered[-1:], "n", "no", ""]
+        return [*offered[-1:], "n", "no", "", *offered[:1]]
     return ["", *(offered[:1] or ["1"]), "y", "yes"]
 
 

@@ -1,7 +1,7 @@
 """Lets in a doubtful kind of reply, such as junk, only if the solution has a branch for it."""
 
 import ast
-from collections.abc import Callable, Hashable, Set
+from collections.abc import Callable, Hashable, Iterator, Set
 from itertools import takewhile
 
 from grader.solution import budgets
@@ -41,7 +41,9 @@ class Admission:
                         )
                         game.run()
                     elif is_junk and _opens(game, turn, usual, is_junk):
-                        usual = usual | self._without_junk(prompt, game, turn).features
+                        usual = usual.union(
+                            *(x.features for x in self._without_junk(prompt, game, turn))
+                        )
                     if game.is_fair and _opens(game, turn, usual, is_junk):
                         admitted.append((prompt, move))
                         break
@@ -54,17 +56,16 @@ class Admission:
             self._replies.prompts.learn([])
             self._explored.explore()
 
-    def _without_junk(self, prompt: Question, game: Watched, turn: int) -> Watched:
-        """The same game with a plain reply. What it reaches too was not the junk's doing."""
-        plain = "1" if prompt.is_number else self._replies.usual(prompt.line)[0]
-        replies = (*game.replies[:turn], plain, *game.replies[turn + 1 :])
-        # At a menu, a sample that is none of the choices is junk itself.
-        is_ordinary = prompt.is_open and plain in prompt.ordinary
-        is_ordinary |= game.replies[turn:][:1] in (["0"], ["-3"])
-        history = History(
-            self._program, game.history.inputs, replies[: None if is_ordinary else turn]
-        )
-        return Watched(history, game.luck).played()
+    def _without_junk(self, prompt: Question, game: Watched, turn: int) -> Iterator[Watched]:
+        """The same game with each plain reply. What those reach too was not the junk's doing."""
+        plain = [move.text for move in prompt.moves if move.kind == "text"]
+        if prompt.is_number and game.replies[turn:][:1] in (["0"], ["-3"]):
+            plain = ["1"]
+        elif prompt.is_open:
+            plain = prompt.ordinary[:1]
+        for reply in plain:
+            replies = (*game.replies[:turn], reply, *game.replies[turn + 1 :])
+            yield Watched(History(self._program, game.history.inputs, replies), game.luck).played()
 
     def _trial(self, prompt: Question, move: ReplyKind) -> tuple[Watched, int] | None:
         """A game in which the move is made, and the number of that reply."""

@@ -47,7 +47,25 @@ class Exploration:
             turns += sum(len(game.replies) for game in games)
             if turns > budgets.SURVEY_TURNS and len(self.reached) == known:
                 break
+        self._make_every_choice()
         return unended
+
+    def _make_every_choice(self) -> None:
+        """Luck would seldom come to the last leaves of a tree of questions."""
+        at = self.replies.prompts.at
+        made = {
+            pair for x in self.games for pair in zip(map(at, x.prompts), x.replies, strict=False)
+        }
+        # The list grows as it is gone through.
+        for game in self.games:
+            for turn, prompt in enumerate(map(at, game.prompts)):
+                choices = (move.text for move in prompt.moves if move.kind == "text")
+                for choice in [text for text in choices if (prompt, text) not in made]:
+                    made.add((prompt, choice))
+                    start, inputs = (*game.replies[:turn], choice), game.history.inputs
+                    onward = self.replies.play(inputs, self.random, start, luck=game.luck)
+                    self.replies.prompts.learn([onward])
+                    self.keep(onward)
 
     def keep(self, game: Watched) -> None:
         if game.trace.failure and not game.trace.failure.is_crash:

@@ -91,7 +91,11 @@ class Prompts:
                     if is_match:
                         prompt.matches[link._replace(shift=1)][reply] = comparison
                 if is_match and not prompt.is_number:
-                    prompt.extend_alphabet(as_reply(comparison.operands[1 - side], reply))
+                    other = as_reply(comparison.operands[1 - side], reply)
+                    # The letters of `quit` say nothing of those that other replies may have.
+                    keywords = self._program.outline.literals.keywords
+                    is_keyword = other and other[1:] and other.lower() in keywords
+                    prompt.extend_alphabet("" if is_keyword else other)
         chars = {*reply, *reply.lower(), *reply.upper()} if reply[1:] else ()
         for (site, *_), operands, _ in () if prompt.is_number else later:
             for operand, other in operands, operands[::-1]:
@@ -161,14 +165,15 @@ class Prompts:
         is_menu |= bool(choices and prompt.ordinary[1:]) and len(set(prompt.ordinary)) == 1
         # And so is the one that the prompt offers beside it.
         offered = [move.text for move in prompt.offered()]
-        is_menu |= bool(offered[1:] and equals) and {*samples, *equals} <= {*offered}
+        words, typed = re.findall(r"\w+", prompt.text), {*samples, *equals}
+        is_menu |= bool(equals) and typed <= {*offered, *words} and len({*typed, *offered}) > 1
         is_menu &= not (prompt.is_number and len(choices) == 1)
         # A command that goes on to say more, as `deposit 20` does, takes other amounts too.
         is_menu &= not commands_among(samples, self._program.outline.literals.keywords)
         # What is refused once must be refused twice.
         alike = [prompt, *(twin for twin in twins if {*twin.constants} == equals)]
         special = [t for own in alike for t in own.samples if is_menu or t not in own.ordinary]
-        named = {form for word in re.findall(r"\w+", prompt.text) for form in (word, word[0])}
+        named = {form for word in words for form in (word, word[0])}
         if is_menu and len({t.lower() for t in special} - {t.lower() for t in choices | named}) > 1:
             # The samples show that replies of any kind may come, and not only the choices.
             special.append(prompt.junk()[-1].text)

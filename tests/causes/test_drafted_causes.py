@@ -98,3 +98,11 @@ def test_rounding_to_the_nearest_in_place_of_up_is_found(tmp_path):
     )
     fault = first_fault(tmp_path, source, ["13"], "math.ceil", "round")
     assert [cause.line for cause in fault.causes] == [3]
+
+
+def test_a_seed_that_is_set_only_on_request_is_not_the_cause_of_a_fixed_draw(tmp_path):
+    solution = 'import random\ninput("Roll? ")\nprint("You roll", random.randint(1, 6))\n'
+    on_request = "import random, sys\nif sys.argv[1:]:\n    random.seed(sys.argv[1])\n"
+    program = on_request + solution.replace("1, 6", "3, 3")
+    fault = first_fault(tmp_path, solution, ["y"], solution, program)
+    assert [cause.line for cause in fault.causes] == [6]

@@ -1,5 +1,7 @@
 """Random games whose draws show in a picture, in a clue, or only after a test of them."""
 
+from textwrap import indent
+
 import pytest
 
 from tests.drafting.drafted import draft
@@ -101,6 +103,16 @@ for _ in range(int(input("How many? "))):
     first, second = random.randint(1, 9), random.randint(1, 9)
     print("Right." if int(input(f"{first} + {second} = ")) == first + second else "Wrong.")
 """
+HANDS = """
+import random
+SAYINGS = {"rock": "Rock crushes scissors", "scissors": "Scissors cut paper"}
+mine = input("Hand (rock/scissors): ")
+theirs = random.choice(["rock", "scissors"])
+if mine == theirs:
+    print(f"Both {mine}, a tie.")
+else:
+    print(f"{SAYINGS[mine]}, they say.")
+"""
 BINGO = """
 import random
 card = sorted(random.sample(range(1, 6), 2))
@@ -180,3 +192,18 @@ def test_a_sum_may_stand_above_a_cursor_that_every_question_shares(tmp_path):
     spec, _ = draft(tmp_path, DRILL, ["2\n5\n6"])
     own = "ask = input\ndef input(prompt):\n    print(prompt.strip())\n    return ask('>> ')\n"
     assert graded(spec, own + DRILL).lost() == {"wording"}
+
+
+def test_a_misspelt_phrase_is_held_against_its_own_line(tmp_path):
+    spec, _ = draft(tmp_path, HANDS, ["rock", "scissors"])
+    result = graded(spec, HANDS.replace("cut ", "cuts "))
+    faults = [fault for rule in result.rules for fault in rule.faults]
+    assert result.lost() == {"wording"}
+    assert {fault.expected for fault in faults} == {"Scissors cut paper, they say."}
+
+
+def test_a_greeting_by_name_is_not_taken_for_a_wrong_round(tmp_path):
+    source = f"for _ in range(3):\n{indent(HANDS, '    ')}"
+    spec, _ = draft(tmp_path, source, ["rock\nscissors\nrock"])
+    greeting = 'print("Welcome,", input("What is your name? ") + "! Have fun.")\n'
+    assert graded(spec, greeting + source).lost() == {"wording"}

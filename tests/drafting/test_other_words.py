@@ -407,3 +407,9 @@ print("It becomes", word.upper() if mode == "up" else word.lower())
 def test_a_pause_at_the_start_is_not_taken_for_the_first_question(tmp_path, source, games):
     spec, _ = draft(tmp_path, source, games)
     assert graded(spec, 'input("Press any key to begin...")' + source).lost() == {"wording"}
+
+
+def test_a_closing_question_may_want_a_yes(tmp_path):
+    spec, _ = draft(tmp_path, ASKED_AGAIN, ["up\nTea", "down\nWine"])
+    looped = f"while True:\n    exec({ASKED_AGAIN!r})\n    if input('Quit? (Y/N) ') == 'Y': break"
+    assert graded(spec, looped).lost() == {"wording"}

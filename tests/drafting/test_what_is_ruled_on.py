@@ -307,3 +307,30 @@ print('Due:', 0 if price > 50 else price, f'Left: {{{rest}:.1f}}')
     spec, _ = draft(tmp_path, source, ["20"])
     assert not graded(spec, source).lost()
     assert graded(spec, source.replace("> 50", ">= 50")).lost() == {"due"}
+
+
+STORY = """
+if input("Are you good or evil? ") == "good":
+    print("You are a wizard.")
+elif input("Do you have a boat? ") == "yes":
+    if input("Do you have a map? ") == "yes":
+        if input("Do you have a crew? ") == "yes":
+            if input("Is the wind fair? ") == "yes":
+                if input("Do you sail? ") == "yes":
+                    print("You find the island.")
+"""
+
+
+def test_a_tree_of_questions_is_played_to_its_last_leaf_with_only_the_words_it_offers(tmp_path):
+    spec, unreached = draft(tmp_path, STORY, ["evil\nno"])
+    assert not unreached
+    assert not graded(spec, STORY.replace('== "good"', '!= "evil"')).lost()
+
+
+def test_the_letters_of_the_word_that_ends_a_loop_are_not_typed_in_other_replies(tmp_path):
+    source = """
+while (text := input("Text: ")) != "quit":
+    print("Lead:", sum(1 if letter == "a" else -1 for letter in text))
+"""
+    spec, _ = draft(tmp_path, source, ["aabb\nabbb\nba\nquit"])
+    assert not graded(spec, source.replace("-1", '-(letter == "b")')).lost()

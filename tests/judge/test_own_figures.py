@@ -147,3 +147,18 @@ def test_a_mistake_in_what_is_not_quite_shown_costs_once(tmp_path, source, sampl
     for texts, rules in costs.items():
         program = changed(source, *zip(texts[::2], texts[1::2], strict=True))
         assert graded(spec, program).lost() == rules
+
+
+def test_not_to_round_costs_once_and_a_wrong_formula_beside_it_costs_too(tmp_path):
+    source = """
+rods = float(input("Rods: "))
+print("Meters:", round(rods * 5.0292, 2))
+print("Miles:", round(rods / 320.7, 2))
+print("Feet:", round(rods * 16.5003, 2))  # rule: feet
+"""
+    spec, _ = draft(tmp_path, source, ["2", "125.5"])
+    unrounded = changed(source, ("round(", "("), (", 2)", ")"))
+    assert len(graded(spec, unrounded).lost()) == 1
+    lost = graded(spec, changed(unrounded, ("16.5003", "17.5003"))).lost()
+    assert "feet" in lost
+    assert len(lost) == 2

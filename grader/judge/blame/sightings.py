@@ -6,6 +6,7 @@ from math import comb
 from typing import NamedTuple
 
 from grader.judge.blame.figures import Figures
+from grader.judge.blame.shown import is_unrounded
 from grader.judge.due import Role, Step
 from grader.judge.observations import HOLDS, Kind, Observation
 from grader.judge.player import Played
@@ -25,8 +26,10 @@ class Sightings:
     def __init__(self, games: list[Played], figures: Figures) -> None:
         self._steps = games[0].run.model.steps
         faults = [(game, fault) for game in games for fault in game.faults]
-        # The steps that were right on the program's own figures, and those with wrong values.
+        # The steps that were right on the program's own figures or but for rounding, and those with
+        # wrong values.
         self.carried = {fault.step for game, fault in faults if figures.carried_from(game, fault)}
+        self.carried.update(fault.step for _, fault in faults if is_unrounded(fault))
         self.miscounted = {fault.step for _, fault in faults if fault.kind is Kind.WRONG_VALUE}
         self.holding: dict[Step, list[Sighting]] = defaultdict(list)
         for game in games if faults else ():

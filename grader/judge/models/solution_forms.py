@@ -1,14 +1,16 @@
 """The forms in which a line of the solution's is right, or is only a slip of wording."""
 
 import ast
+import re
 from collections.abc import Iterator, Sequence, Set
 from contextlib import suppress
+from difflib import get_close_matches
 from functools import lru_cache
 from itertools import islice, product
 from math import isclose
 from string import digits
 
-from grader.judge.bounds import WAYS
+from grader.judge.bounds import MISSPELT, WAYS
 from grader.judge.due import Form
 from grader.judge.models.phrase import value_of
 from grader.judge.models.solution_lines import Lines
@@ -106,8 +108,16 @@ def _floats(text: str) -> list[tuple[str, float]]:
     return [(each, float(each)) for each in printed]
 
 
+def _misspelt(phrase: str, text: str, literals: set[str]) -> str | None:
+    """As many words of the text, if they are nearly this phrase, and no nearer to another."""
+    words, count = re.findall(r"[^\W\d]+", text), len(phrase.split())
+    runs = [" ".join(words[at : at + count]) for at in range(len(words) - count + 1)]
+    near = get_close_matches(phrase, runs, 1, MISSPELT) if phrase_in(phrase, phrase) else []
+    return next((run for run in near if get_close_matches(run, literals, 1) == [phrase]), None)
+
+
 def _as_worded(value: Filled, text: str, literals: set[str]) -> str:
-    """Slips: a phrase with other punctuation, a dict in another order, an amount left unrounded."""
+    """Slips: a phrase spelt otherwise, a dict in another order, an amount left unrounded."""
     shown = value.shown
     if isinstance(value.raw, float) and GROUPED_NUMBER.fullmatch(number := shown.strip(" %")):
         near = _noisy(float(canonical(number)), text)
@@ -116,6 +126,8 @@ def _as_worded(value: Filled, text: str, literals: set[str]) -> str:
     if shown in literals and shown not in text and (found := phrase_in(shown, text)):
         is_sole = not any(phrase_in(other, text) for other in literals - {shown})
         return found[0] if is_sole else shown
+    if shown in literals and shown not in text and (near := _misspelt(shown, text, literals)):
+        return near
     with suppress(ValueError, SyntaxError):
         if shown.startswith("{") and isinstance(own := ast.literal_eval(shown), dict):
             return repr(dict(sorted(own.items(), key=lambda item: text.find(f"{item[0]!r}:"))))
