@@ -16,7 +16,7 @@ from typing import Any
 from grader.solution.comparisons import Comparison, is_number
 from grader.solution.instrument import SolutionCode
 from grader.solution.question import Link, Question, ReplyKind
-from grader.solution.syntax import name_of, names_in, sides_of
+from grader.solution.syntax import name_of, names_in, sides_of, stored_in
 from grader.solution.trace import OutputLine
 from grader.solution.variation import NUMBER, commands_among
 from grader.solution.watched import Watched, held_by, members
@@ -104,7 +104,11 @@ class Prompts:
 
     def _goes_by(self, site: int, prompt: Question) -> bool:
         """Whether a comparison may have been given some of the reply."""
-        return not (prompt.into and prompt.into.isdisjoint(self._program.behind(site)))
+        statement = self._program.outline.statements[prompt.line.stack[0]]
+        into = (
+            prompt.into or stored_in(statement) if isinstance(statement, ast.Expr) else prompt.into
+        )
+        return not (into and into.isdisjoint(self._program.behind(site)))
 
     def _is_shifted(self, link: Link, prompt: Question) -> bool:
         """Whether the comparison sets a fixed bound to something that is 1 less than the reply."""
@@ -169,18 +173,24 @@ class Prompts:
         is_menu |= bool(equals) and typed <= {*offered, *words} and len({*typed, *offered}) > 1
         is_menu &= not (prompt.is_number and len(choices) == 1)
         # A command that goes on to say more, as `deposit 20` does, takes other amounts too.
-        is_menu &= not commands_among(samples, self._program.outline.literals.keywords)
+        is_menu &= not (
+            commands := commands_among(samples, self._program.outline.literals.keywords)
+        )
+        # Nothing rules on it without them.
+        unfinished = {text.split()[0] for text in commands} - {*samples}
+        is_menu |= bool(answers := _yes_and_no(samples))
         # What is refused once must be refused twice.
         alike = [prompt, *(twin for twin in twins if {*twin.constants} == equals)]
         special = [t for own in alike for t in own.samples if is_menu or t not in own.ordinary]
-        named = {form for word in words for form in (word, word[0])}
+        named = {form for word in words for form in (word, word[0])} | {*answers}
         if is_menu and len({t.lower() for t in special} - {t.lower() for t in choices | named}) > 1:
             # The samples show that replies of any kind may come, and not only the choices.
             special.append(prompt.junk()[-1].text)
         if is_menu and equals.intersection(offered):
             # With other draws, a sample's reply may have been meant for another question.
             special = offered + special * (not self._program.outline.straight)
-        moves += [ReplyKind("text", text) for text in dict.fromkeys([*prompt.constants, *special])]
+        texts = dict.fromkeys([*prompt.constants, *special, *answers * (not equals)])
+        moves += [ReplyKind("text", text) for text in texts if text not in unfinished]
         moves += [ReplyKind("held", name) for name in prompt.holders if not is_menu]
         if not (is_menu or prompt.takes_keys) and (self._ordinary(prompt) or not prompt.samples):
             moves += [ReplyKind("like"), *[ReplyKind("earlier")] * (prompt.alphabet is not None)]
@@ -245,6 +255,16 @@ class Prompts:
 @lru_cache(maxsize=1024)
 def _unnumbered(words: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(re.sub(r"\d+", "0", text) for text in words)
+
+
+def _yes_and_no(samples: Sequence[str]) -> list[str]:
+    """Both, as the samples spell them, if those have nothing else.
+
+    A solution may go by the first letter alone, and that does not make `yellow` an answer.
+    """
+    pairs = [["y", "n"], ["yes", "no"], ["Y", "N"], ["Yes", "No"], ["YES", "NO"]]
+    is_answer = {*samples} <= {text for pair in pairs for text in pair}
+    return [text for pair in pairs if is_answer and {*pair} & {*samples} for text in pair]
 
 
 def as_reply(value: Any, model: str) -> str | None:

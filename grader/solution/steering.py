@@ -43,7 +43,9 @@ class Steering:
             self._attempts.update(bounds)
             for bound in bounds:
                 share = max(budgets.TRIALS_OF_BOUNDS // len(bounds), budgets.FEWEST_TRIALS)
-                yield from filter(self._is_answered, islice(self._towards(bound), share))
+                # A number may go past the samples only for the sake of a bound or a branch.
+                games = filter(self._opened_by, islice(self._towards(bound), share))
+                yield from filter(self._is_answered, games)
             if bounds:
                 continue
             if not (start := next((x for x in self._starts() if x not in self._leapt_from), None)):
@@ -161,7 +163,7 @@ class Steering:
         sites = (
             at.operator.site if isinstance(at, Bound) else at
             for kind, at, *_ in new
-            if kind in ("test", "entry", "bound", "gap")
+            if kind in ("test", "entry", "bound", "gap", "clear")
         )
         return list(filter(self._is_undrawn, sites))
 

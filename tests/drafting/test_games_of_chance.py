@@ -125,6 +125,7 @@ for ball in random.sample(range(1, 6), 5):
 """
 
 
+@pytest.mark.slow
 def test_a_picture_whose_spaces_show_the_draw_is_followed_exactly(tmp_path):
     spec, _ = draft(tmp_path, WALK, ["\n"])
     assert lost_with(spec, WALK, "place == 0", "place != 0") == {"side"}
@@ -178,6 +179,7 @@ def test_a_move_that_should_be_refused_and_ends_the_game_costs_once(sticks):
     assert lost_with(sticks, lenient, "take > min(3, sticks)", "take > 3") == {"illegal"}
 
 
+@pytest.mark.slow
 def test_a_drawn_list_may_be_empty(tmp_path):
     spec, _ = draft(tmp_path, BINGO, ["\n" * 5])
     assert lost_with(spec, BINGO, "Ball {ball} leaves {card}", "Ball {ball}")

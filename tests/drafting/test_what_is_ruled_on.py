@@ -334,3 +334,28 @@ while (text := input("Text: ")) != "quit":
 """
     spec, _ = draft(tmp_path, source, ["aabb\nabbb\nba\nquit"])
     assert not graded(spec, source.replace("-1", '-(letter == "b")')).lost()
+
+
+def test_a_question_that_goes_by_the_first_letter_gets_only_yes_and_no(tmp_path):
+    source = """
+rounds = 1
+while input("Again? ").lower()[:1] == "y":
+    rounds += 1
+print("Rounds:", rounds)
+"""
+    spec, _ = draft(tmp_path, source, ["yes\nyes\nno"])
+    for test in '== "yes"', '!= "no"':
+        assert not graded(spec, source.replace('[:1] == "y"', f" {test}")).lost()
+
+
+def test_a_command_is_not_typed_without_what_it_works_on(tmp_path):
+    source = """
+while True:
+    verb, _, noun = input("> ").partition(" ")
+    if verb == "go":
+        print("You go", noun)
+    elif verb == "quit":
+        break
+"""
+    spec, _ = draft(tmp_path, source, ["go north\ngo east\nquit"])
+    assert not graded(spec, source.replace(", noun)", ", noun.split()[0])")).lost()
