@@ -1,1 +1,1 @@
-VERSION = "0.4.9"
+VERSION = "0.4.10"

@@ -16,7 +16,7 @@ from grader.judge.screen import Screen
 
 def caught_up(world: World, screen: Screen) -> Reading | None:
     late = _since(world.turns, [Kind.MISSING], UNDUE)
-    early = _since(world.turns, UNDUE, [Kind.MISSING])
+    early = [x for x in _since(world.turns, UNDUE, [Kind.MISSING]) if (x.actual or "").strip()]
     if not (late or early):
         return None
     printed = screen.text.split("\n")[:-1]

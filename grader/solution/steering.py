@@ -88,8 +88,9 @@ class Steering:
         site, place, entry = bound.operator
         is_named = entry is not None or self._sites[site].has_written_side(place)
         is_named &= given.is_typed(number) and old in pair
-        # `while n > 0` is how a number is worked on, and does not rule on zero.
-        least = unit * self._sites[site].is_of_loop
+        # `while n > 0` is how a number is worked on, and does not rule on zero. Nor does `n == 1`.
+        is_equality = isinstance(self._sites[site].node.ops[place - 1], ast.Eq | ast.NotEq)
+        least = unit * (self._sites[site].is_of_loop or (is_equality and 0 not in pair))
 
         def allows(value: float) -> bool:
             is_beside = is_named and value >= least and any(abs(value - x) <= 1 for x in pair)

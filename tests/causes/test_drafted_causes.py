@@ -106,3 +106,20 @@ def test_a_seed_that_is_set_only_on_request_is_not_the_cause_of_a_fixed_draw(tmp
     program = on_request + solution.replace("1, 6", "3, 3")
     fault = first_fault(tmp_path, solution, ["y"], solution, program)
     assert [cause.line for cause in fault.causes] == [6]
+
+
+def test_a_slip_in_every_game_does_not_make_the_last_test_look_guilty(tmp_path):
+    solution = """
+income = int(input("How high is your income? "))
+deposit = int(input("How large is your deposit? "))
+granted = False
+if income >= 7 or deposit >= 7:
+    granted = True
+if granted:
+    print("Yes.")
+else:
+    print("No.")
+"""
+    program = solution.replace("income >= 7", "income").replace("your income", "the income")
+    fault = first_fault(tmp_path, solution, ["8\n1", "2\n3", "1\n9"], solution, program)
+    assert [cause.line for cause in fault.causes] == [5]

@@ -33,3 +33,17 @@ def test_moved_rows_keep_their_order(tmp_path):
     spec, _ = draft(tmp_path, AS_IT_READS, GAMES)
     program = AT_THE_END.replace("]:", "][::-1]:")
     assert "line" in graded(spec, program).lost()
+
+
+def test_blank_lines_elsewhere_do_not_pay_for_a_wrong_branch(tmp_path):
+    source = """
+side = int(input("Side: "))
+other = int(input("Other side: "))
+if side == other:
+    print("\\n\\nIt is a square.")  # rule: square
+else:
+    print("\\n\\nIts area is", side * other)
+"""
+    spec, _ = draft(tmp_path, source, ["3\n4", "5\n5"])
+    program = source.replace(r"\n\n", r"\n").replace("other = ", "print()\nother = ")
+    assert graded(spec, program.replace("== other", "== other < 5")).lost() == {"wording", "square"}

@@ -359,3 +359,14 @@ while True:
 """
     spec, _ = draft(tmp_path, source, ["go north\ngo east\nquit"])
     assert not graded(spec, source.replace(", noun)", ", noun.split()[0])")).lost()
+
+
+def test_a_plural_is_no_ruling_on_zero(tmp_path):
+    source = """
+goal, size, steps = int(input("Goal: ")), 1, 1
+while size < goal:
+    size, steps = 2 * size, steps + 1
+print("It takes", steps, "step" if steps == 1 else "steps")
+"""
+    spec, _ = draft(tmp_path, source, ["10", "100"])
+    assert not graded(spec, source.replace("while", "assert goal > 0\nwhile")).lost()

@@ -85,7 +85,9 @@ def _sample(
 ) -> Iterator[tuple[Played, Observation | None]]:
     """Games that went right; and in equal parts, games that went wrong at each step."""
     by_step: dict[object, list[tuple[Played, Observation]]] = {seen.step: [] for seen in faults}
-    slips = {(seen.step, seen.kind) for seen in faults if seen.kind in SLIPS}
+    # An edit that is to mend the logic must be tried on games whose logic is right, slips or not.
+    only_slips = all(seen.kind in SLIPS for seen in faults)
+    slips = {(seen.step, seen.kind) for seen in faults if only_slips}
     passing = []
     for game in games:
         slipped = (seen for seen in game.observations if (seen.step, seen.kind) in slips)

@@ -12,6 +12,7 @@ from grader.judge.blame.sightings import Charge, Sightings
 from grader.judge.due import Role, Step, lines_from
 from grader.judge.observations import FAULTS, HOLDS, Kind, Observation
 from grader.judge.player import Played
+from grader.spec.model import WORDING
 
 Branches = set[tuple[Step, bool | None]]
 _WRONG_WAYS = {Kind.WRONG_LINE, Kind.WRONG_TURN}
@@ -31,6 +32,8 @@ class UnseenCauses:
         for charge in {
             (c.observation.site, c.observation.kind, c.game.crash): c for c in self._paid
         }.values():
+            if charge.rule == WORDING != fault.rule:
+                continue  # A slip pays for no mistake of logic.
             step, kind = charge.observation.step, charge.observation.kind
             is_same_crash = kind is fault.kind is Kind.STOPPED and _crash_alike(
                 game, fault, charge.game
