@@ -39,9 +39,9 @@ class Figures:
                 self._used -= {step} if without < with_it else set()
         self.only_shown = (every - self._used).union(*map(_wrong_of_a_right_list, games))
         values = [x for game in games for x in game.faults if x.kind is Kind.WRONG_VALUE]
-        self.only_shown |= {x.step for x in values} - {
-            x.step for x in values if not is_unrounded(x)
-        }
+        self.unrounded = set(filter(is_unrounded, values))
+        miscounted = {x.step for x in values if x not in self.unrounded}
+        self.only_shown |= {x.step for x in self.unrounded} - miscounted
 
     def carried_from(self, game: Played, fault: Observation) -> list[Observation]:
         """If it is right on the program's own figures, the faults at the root of those."""

@@ -6,7 +6,6 @@ from math import comb
 from typing import NamedTuple
 
 from grader.judge.blame.figures import Figures
-from grader.judge.blame.shown import is_unrounded
 from grader.judge.due import Role, Step
 from grader.judge.observations import HOLDS, Kind, Observation
 from grader.judge.player import Played
@@ -29,7 +28,7 @@ class Sightings:
         # The steps that were right on the program's own figures or but for rounding, and those with
         # wrong values.
         self.carried = {fault.step for game, fault in faults if figures.carried_from(game, fault)}
-        self.carried.update(fault.step for _, fault in faults if is_unrounded(fault))
+        self.carried.update(fault.step for fault in figures.unrounded)
         self.miscounted = {fault.step for _, fault in faults if fault.kind is Kind.WRONG_VALUE}
         self.holding: dict[Step, list[Sighting]] = defaultdict(list)
         for game in games if faults else ():

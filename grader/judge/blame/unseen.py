@@ -7,7 +7,6 @@ from collections.abc import Iterator
 
 from grader.judge.blame.causes import goes_by, shows_a_value
 from grader.judge.blame.figures import Figures
-from grader.judge.blame.shown import is_unrounded
 from grader.judge.blame.sightings import Charge, Sightings
 from grader.judge.due import Role, Step, lines_from
 from grader.judge.observations import FAULTS, HOLDS, Kind, Observation
@@ -62,7 +61,7 @@ class UnseenCauses:
             )
             is_astray |= kind in _WRONG_WAYS and self._shares_a_number(charge, game, fault)
             # Not to round is one mistake, however many numbers show it.
-            is_same_gap |= is_unrounded(fault) and is_unrounded(charge.observation)
+            is_same_gap |= {fault, charge.observation} <= self._figures.unrounded
             if charge.rule in beside or is_misled or is_same_gap or is_same_crash or is_astray:
                 yield charge.rule
 
