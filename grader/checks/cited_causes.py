@@ -114,9 +114,8 @@ def with_draws(finding: Finding, source: Source) -> Finding:
 def _always_runs(statement: Statement | None) -> bool:
     """A seed that is set only on request, as for a command-line option, may never have been."""
     while statement := statement and statement.parent:
-        if isinstance(statement.node, ast.If) and "__name__" not in ast.unparse(
-            statement.node.test
-        ):
+        node = statement.node
+        if isinstance(node, ast.If) and "__name__" not in ast.unparse(node.test):
             return False
     return True
 

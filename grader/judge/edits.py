@@ -239,7 +239,9 @@ class Edits:
         earlier = chain(*reading.world.turns, reading.seen) if tables else ()
         rows = {x.step for x in earlier if x.actual == text and x.kind in HOLDS and x.step.is_row}
         beside = [(x.step, x.sketch(is_printed=True).text) for x in dues if x.step in tables]
-        beside += [(x.step, x.actual or "") for x in reading.seen[-1:] if x.kind in HOLDS]
+        # Below a table, a bare number may be a total of the program's own.
+        above = reading.seen[-1:] if has_words(text) else ()
+        beside += [(x.step, x.actual or "") for x in above if x.kind in HOLDS]
         rows.update(x for x, row in beside if x.is_row and self.screen.is_like_row(text, row))
         if had := tables & rows:
             return had

@@ -33,12 +33,12 @@ def within_turn(turn: Turn, screen: Screen) -> Turn:
         if (seen.kind is Kind.MISSING or is_mistaken(seen)) and is_plain(seen):
             free = [x for x in loose if x is not seen and x not in found.values()]
             if is_row := times_due[seen.step] > 1:
-                free = [x for x in free if x.kind in UNDUE][: FLOOD * (seen.kind is Kind.MISSING)]
+                extras = [x for x in free if x.kind in UNDUE]
+                free = extras[:FLOOD] if seen.kind is Kind.MISSING else []
             right = (x for x in free if is_line(seen, x, screen.wording))
             wrong = (x for x in free if screen.wording.owners(x.actual or "") == {seen.step})
-            if line := next(
-                chain(right, () if is_row or not seen.step.has_values else wrong), None
-            ):
+            may_be_wrong = seen.step.has_values and not is_row
+            if line := next(chain(right, wrong if may_be_wrong else ()), None):
                 found[seen] = line
     lines = []
     for seen in turn:

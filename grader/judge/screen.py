@@ -6,6 +6,7 @@ several, where it splits one. A prompt is all that is left when the program wait
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import accumulate, groupby, islice
 from typing import NamedTuple
 
@@ -69,9 +70,12 @@ class Screen:
         own, other = shape(row), shape(text)
         if own == other or ("0" not in own and set(own) == set(other)):
             return True
-        words = WORD.findall(text.casefold())
         is_alike = WORD.sub("a", own) == WORD.sub("a", other)
-        return is_alike and all(any(x in given.casefold() for given in self._given) for x in words)
+        return is_alike and self._words_given.issuperset(WORD.findall(text.casefold()))
+
+    @cached_property
+    def _words_given(self) -> set[str]:
+        return set(WORD.findall(" ".join(self._given).casefold()))
 
     def has_below(self, step: Step, at: int) -> bool:
         """Whether the first line from here on that has only this step's words is a later one."""

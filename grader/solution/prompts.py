@@ -189,8 +189,8 @@ class Prompts:
         if is_menu and equals.intersection(offered):
             # With other draws, a sample's reply may have been meant for another question.
             special = offered + special * (not self._program.outline.straight)
-        texts = dict.fromkeys([*prompt.constants, *special, *answers * (not equals)])
-        moves += [ReplyKind("text", text) for text in texts if text not in unfinished]
+        fixed = dict.fromkeys([*prompt.constants, *special, *answers * (not equals)])
+        moves += [ReplyKind("text", text) for text in fixed if text not in unfinished]
         moves += [ReplyKind("held", name) for name in prompt.holders if not is_menu]
         if not (is_menu or prompt.takes_keys) and (self._ordinary(prompt) or not prompt.samples):
             moves += [ReplyKind("like"), *[ReplyKind("earlier")] * (prompt.alphabet is not None)]

@@ -112,9 +112,9 @@ def value_of(raw: Any, shown: str, name: str) -> Value:
         # The word in "Ann and Bo" is no further item.
         has_joint = isinstance(raw, Joined) and letters(shown) != letters(*raw.items)
         value = Value(shown, "sequence", found, name, short_names=(re.escape(shown),) * has_joint)
-        return value._replace(
-            joint=getattr(raw, "separator", "") * any(map(has_words, _items(raw)))
-        )
+        if isinstance(raw, Joined) and any(map(has_words, raw.items)):
+            return value._replace(joint=raw.separator)
+        return value
     grouped = atoms(shown, grouped=True)
     if len(grouped) == 1 and grouped[0].text[-1].isdecimal():
         return Value(shown, "number", (grouped[0].text,), name)

@@ -126,8 +126,8 @@ def _as_worded(value: Filled, text: str, literals: set[str]) -> str:
     if shown in literals and shown not in text and (found := phrase_in(shown, text)):
         is_sole = not any(phrase_in(other, text) for other in literals - {shown})
         return found[0] if is_sole else shown
-    if shown in literals and shown not in text and (near := _misspelt(shown, text, literals)):
-        return near
+    if shown in literals and shown not in text and (spelt := _misspelt(shown, text, literals)):
+        return spelt
     with suppress(ValueError, SyntaxError):
         if shown.startswith("{") and isinstance(own := ast.literal_eval(shown), dict):
             return repr(dict(sorted(own.items(), key=lambda item: text.find(f"{item[0]!r}:"))))
