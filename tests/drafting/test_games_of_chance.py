@@ -7,6 +7,8 @@ import pytest
 from tests.drafting.drafted import draft
 from tests.judge.in_process import graded, lost_with
 
+pytestmark = pytest.mark.slow
+
 WALK = """
 import random
 place = 3
@@ -125,7 +127,6 @@ for ball in random.sample(range(1, 6), 5):
 """
 
 
-@pytest.mark.slow
 def test_a_picture_whose_spaces_show_the_draw_is_followed_exactly(tmp_path):
     spec, _ = draft(tmp_path, WALK, ["\n"])
     assert lost_with(spec, WALK, "place == 0", "place != 0") == {"side"}
@@ -157,7 +158,6 @@ def test_wrong_clues_cost_their_own_rule_and_not_that_of_the_secret(tmp_path):
     assert lost_with(spec, WARM, '"It was", secret', '"It was", guess') == {"secret"}
 
 
-@pytest.mark.slow
 def test_a_chart_of_bars_with_their_counts_is_searched(tmp_path):
     spec, _ = draft(tmp_path, BARS, ["12", "20"])
     assert not lost_with(spec, BARS, "randint(1, 6) - 1", "choice(range(5, -1, -1))")
@@ -179,7 +179,6 @@ def test_a_move_that_should_be_refused_and_ends_the_game_costs_once(sticks):
     assert lost_with(sticks, lenient, "take > min(3, sticks)", "take > 3") == {"illegal"}
 
 
-@pytest.mark.slow
 def test_a_drawn_list_may_be_empty(tmp_path):
     spec, _ = draft(tmp_path, BINGO, ["\n" * 5])
     assert lost_with(spec, BINGO, "Ball {ball} leaves {card}", "Ball {ball}")
