@@ -59,7 +59,7 @@ class Admission:
     def _without_junk(self, prompt: Question, game: Watched, turn: int) -> Iterator[Watched]:
         """The same game with each plain reply. What those reach too was not the junk's doing."""
         plain = [move.text for move in prompt.moves if move.kind == "text"]
-        if prompt.is_number and game.replies[turn:][:1] in (["0"], ["-3"]):
+        if prompt.is_number and _is_junk_number(game, turn):
             plain = ["1"]
         elif prompt.is_open:
             plain = prompt.ordinary[:1]
@@ -87,10 +87,14 @@ class Admission:
         return (game, turn) if prompt in asked else None
 
 
+def _is_junk_number(game: Watched, turn: int) -> bool:
+    return game.replies[turn : turn + 1] in (["0"], ["-3"])
+
+
 def _opens(game: Watched, turn: int, known: set[Hashable], is_junk: bool) -> bool:
     """Text that makes no sense must be answered or asked again. To ignore it is no ruling on it."""
     new = {feature[0] for feature in game.features - known if isinstance(feature, tuple)}
-    is_number = game.replies[turn : turn + 1] in (["0"], ["-3"])
+    is_number = _is_junk_number(game, turn)
     if new & {"said", "handled"} or ("test" in new and (is_number or not is_junk)):
         return True
     return "again" in new and is_junk and _is_asked_again(game, turn)

@@ -1,7 +1,6 @@
 """The forms in which a line of the solution's is right, or is only a slip of wording."""
 
 import ast
-import re
 from collections.abc import Iterator, Sequence, Set
 from contextlib import suppress
 from difflib import get_close_matches
@@ -14,6 +13,7 @@ from grader.judge.bounds import MISSPELT, WAYS
 from grader.judge.due import Form
 from grader.judge.models.phrase import value_of
 from grader.judge.models.solution_lines import Lines
+from grader.judge.wording.frames import WORD
 from grader.judge.wording.values import GROUPED_NUMBER, NUMBER, canonical, numbers_in
 from grader.solution.budgets import NOISE
 from grader.solution.on_screen import DIGITS_IN_A_ROW, phrase_in
@@ -110,7 +110,7 @@ def _floats(text: str) -> list[tuple[str, float]]:
 
 def _misspelt(phrase: str, text: str, literals: set[str]) -> str | None:
     """As many words of the text, if they are nearly this phrase, and no nearer to another."""
-    words, count = re.findall(r"[^\W\d]+", text), len(phrase.split())
+    words, count = WORD.findall(text), len(phrase.split())
     runs = [" ".join(words[at : at + count]) for at in range(len(words) - count + 1)]
     near = get_close_matches(phrase, runs, 1, MISSPELT) if phrase_in(phrase, phrase) else []
     return next((run for run in near if get_close_matches(run, literals, 1) == [phrase]), None)
@@ -123,10 +123,11 @@ def _as_worded(value: Filled, text: str, literals: set[str]) -> str:
         near = _noisy(float(canonical(number)), text)
         noisy = (x for x in near if numbers_in(x) != numbers_in(number))
         return shown.replace(number, next(noisy, number))
-    if shown in literals and shown not in text and (found := phrase_in(shown, text)):
+    is_absent = shown in literals and shown not in text
+    if is_absent and (found := phrase_in(shown, text)):
         is_sole = not any(phrase_in(other, text) for other in literals - {shown})
         return found[0] if is_sole else shown
-    if shown in literals and shown not in text and (spelt := _misspelt(shown, text, literals)):
+    if is_absent and (spelt := _misspelt(shown, text, literals)):
         return spelt
     with suppress(ValueError, SyntaxError):
         if shown.startswith("{") and isinstance(own := ast.literal_eval(shown), dict):
