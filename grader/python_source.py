@@ -10,7 +10,7 @@ from pathlib import Path
 from grader.text import decode, unix_lines
 
 _MAX_SOURCE_BYTES = 1_000_000
-_IMPORT = re.compile(rb"\b(?:import|from)[ \t]+([\w\x80-\xff., \t]{1,200})")
+_IMPORT = re.compile(rb"\b(?:import|from(?=[^\n]{,200}import))[ \t]+([\w\x80-\xff., \t]{1,200})")
 
 
 def is_python(command: Sequence[str]) -> bool:

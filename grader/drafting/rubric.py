@@ -126,10 +126,13 @@ def _groups(steps: Steps, lines: Sequence[OutputLine]) -> list[list[OutputLine]]
 
     for by_branch in False, True:
         groups: dict[Hashable, list[OutputLine]] = defaultdict(list)
-        # A rule names its lines by their text, so lines that read alike must share one.
-        homes: dict[str, Hashable] = {}
+        # A rule names its lines by their text, so lines that read alike must share one. So do the
+        # texts that one print may give.
+        homes: dict[Hashable, Hashable] = {}
         for line in own:
-            groups[homes.setdefault(label_of(line), place(line, by_branch))].append(line)
+            home = homes.get(line.stack) or place(line, by_branch)
+            homes[line.stack] = home = homes.setdefault(label_of(line), home)
+            groups[home].append(line)
         if len(groups) <= _FEW:
             return list(groups.values())
     return _by_function(steps, list(groups.values()))
@@ -163,7 +166,7 @@ def _is_behaviour(steps: Steps, line: OutputLine) -> bool:
 def _only_introduces(steps: Steps, line: OutputLine) -> bool:
     """Whether the question below it tells of the same choice. To ask again is no such question."""
     below, *others = steps.lines.below(line)
-    if line.values or others or not (below.is_prompt and is_worded(below)):
+    if line.values or others or not (steps.of_line(below).asks and is_worded(below)):
         return False
     outline, alike = steps.outline, [x for x in steps.lines if x.words == below.words]
     above = [kind for kind, after in steps.lines.successors.items() if below.kind in after]

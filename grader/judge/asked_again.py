@@ -31,7 +31,8 @@ class AskedAgain:
         if not (is_same and (still_due := self._still_due())):
             return False
         due = {*still_due, *(seen.step for seen in self._seen if seen.due)}
-        is_due = any(step in owners or step.rivals & owners for step in due)
+        in_branches = {owner for owner in owners if owner.in_branch}
+        is_due = any(step in owners or step.rivals & in_branches for step in due)
         return not is_due and owners.isdisjoint(line.step for line in self._state.astray())
 
     def may_leave_out(self, step: Step) -> bool:

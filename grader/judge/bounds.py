@@ -98,7 +98,7 @@ RUNS_FOR_A_RARE_RULE = 750
 # Where the rule has been seen in another branch, no points hang on a miss.
 RUNS_FOR_A_RARE_LINE = 150
 
-# A number so many times larger than the one due is not carried forward: the model might never
+# A whole number so many times larger than the one due is not carried forward: the model might never
 # finish a sum with it.
 FAR_OFF = 100_000
 # As a share of a margin: a float that lies halfway may have been rounded either way.

@@ -64,6 +64,10 @@ class Step(Struct, eq=False, kw_only=True):
     is_row: bool = False
     in_loop: bool = False
     in_branch: bool = False
+    # Of a line or a prompt: the loops round it that ask something on each pass.
+    depth: int = 0
+    # All that it goes by is set anew in each round, which is a pass of the outermost such loop.
+    starts_afresh: bool = False
     # Whether it comes up depends on what the program draws.
     by_chance: bool = False
     # Of a line: the prompt below it has no text, so this line is what asks.

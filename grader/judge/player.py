@@ -55,6 +55,10 @@ class Played(Struct, kw_only=True, eq=False):
         return (self.first or self).exchanges
 
     @property
+    def last_reply(self) -> str:
+        return "".join(exchange.typed or "" for exchange in self.exchanges[-2:-1])
+
+    @property
     def is_cut_short(self) -> bool:
         """Whether judging stopped where the model could not tell what a right program does."""
         return any(seen.kind is Kind.UNSURE for seen in self.observations[-1:])

@@ -1,6 +1,6 @@
 """What a model notes as it goes through a finished run again, the way that the program went."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -16,8 +16,8 @@ class Assignment(NamedTuple):
     name: str
     site: int
     line: Observation
-    # Tells apart the entries of a list or a dict that one statement sets.
-    entry: int = 0
+    # Of an entry of a list or a dict: its keys.
+    entry: tuple[Hashable, ...] = ()
 
 
 class Shown(NamedTuple):

@@ -30,7 +30,9 @@ def grown(reading: Reading, screen: Screen, written: WrittenFiles) -> World:
         moved = sum(seen.kind is Kind.MOVED for seen in turn)
         cost -= min(cost, moved * (bounds.MISSING_LINE + bounds.EXTRA_LINE))
         cost += surcharge(turn) + bounds.WRONG_VALUE * wrong_files
-        habits = habits | set(filter(None, map(habit, turn)))
+        # A secret out of range must not get ahead by words that the other worlds read otherwise.
+        new = (seen for seen in turn if seen.kind in FAULTS) if surcharge(turn) else turn
+        habits = habits | set(filter(None, map(habit, new)))
     return World(reading.state, world.cost + cost, (*world.turns, turn), habits)
 
 

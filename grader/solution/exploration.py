@@ -53,9 +53,7 @@ class Exploration:
     def _make_every_choice(self) -> None:
         """Luck would seldom come to the last leaves of a tree of questions."""
         at = self.replies.prompts.at
-        made = {
-            pair for x in self.games for pair in zip(map(at, x.prompts), x.replies, strict=False)
-        }
+        made = {pair for game in self.games for pair in self.replies.prompts.answered(game)}
         # The list grows as it is gone through.
         for game in self.games:
             for turn, prompt in enumerate(map(at, game.prompts)):
@@ -86,8 +84,9 @@ class Exploration:
         return game.is_fair and game.trace.is_over and is_short and not is_ragged
 
     def replay(self, given: Given, random: Random | None = None) -> Watched:
-        inputs, replies = given.inputs(), given.replies()
-        return self.replies.replay(given.game, inputs, replies, random or self.random)
+        asked = map(self.replies.prompts.at, given.game.prompts)
+        replies = zip(asked, given.replies(), strict=False)
+        return self.replies.replay(given.game, given.inputs(), replies, random or self.random)
 
 
 def refusal(failure: Breakdown) -> SpecError:

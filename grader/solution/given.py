@@ -42,10 +42,9 @@ class Given(NamedTuple):
 
     def free(self, prompts: Prompts) -> list[int]:
         """The numbers that are quantities, and not a choice from a menu or a part of a code."""
-        asked = zip(map(prompts.at, self.game.prompts), self.game.replies, strict=False)
         fixed = {
             turn
-            for turn, (prompt, reply) in enumerate(asked)
+            for turn, (prompt, reply) in enumerate(prompts.answered(self.game))
             if (reply.isdecimal() and not prompt.is_number)
             or reply in prompt.constants
             or not prompt.is_open

@@ -1,6 +1,7 @@
 """The rare branches and bounds that some runs are aimed at, each with a game that gets there."""
 
 from collections.abc import Hashable, Iterator
+from itertools import pairwise
 from random import Random
 from typing import NamedTuple
 
@@ -33,12 +34,31 @@ def _is_in_order(game: Watched, prompts: Prompts) -> bool:
     """A reply may have met a question that offers no such choice: before its choices were
     known, or with other draws than its sample had. Or it may be below zero, where none may be.
     """
-    asked = zip(map(prompts.at, game.prompts), game.replies, strict=False)
     return all(
         any(move.kind != "text" or move.text == reply for move in (*own.moves, *own.odd))
         and (own.allows(-1) or not (own.is_number and reply.startswith("-")))
-        for own, reply in asked
+        for own, reply in prompts.answered(game)
     )
+
+
+def without_refusals(goal: Goal, explored: Exploration) -> Goal:
+    """A program that fails on a bad reply can then still show what comes later in the game."""
+    game, lines = goal.game, goal.game.trace.lines
+    asked = explored.replies.prompts.answered(game)
+    ends = [number for number, line in enumerate(lines) if line.is_prompt]
+    refused = {
+        turn
+        for turn, (start, end) in enumerate(pairwise(ends))
+        if lines[start].kind == lines[end].kind
+        and not any(x.values for x in lines[start + 1 : end])
+    }
+    if not refused:
+        return goal
+    kept = [pair for turn, pair in enumerate(asked) if turn not in refused]
+    plain = explored.replies.replay(game, game.history.inputs, kept, Random(0))
+    features = goal.features & plain.features
+    is_known = plain.features <= explored.reached.keys() and explored.is_ruled_on(plain)
+    return Goal(plain, features) if is_known and ("line", lines[-2].kind) in features else goal
 
 
 def refreshed(goal: Goal, explored: Exploration, random: Random) -> Watched:

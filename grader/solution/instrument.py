@@ -6,14 +6,14 @@ which is slower, also reports every other test, comparison, conversion and assig
 
 import ast
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence, Set
 from functools import cache
 from types import CodeType
 from typing import Any, NamedTuple
 
 from grader.solution.outline import Outline
 from grader.solution.pieces import Gap, Template
-from grader.solution.syntax import DRAWS, name_of, names_in, parsed
+from grader.solution.syntax import DRAWS, is_of_text, keys_of, name_of, names_in, parsed
 
 RUN = "__run__"
 _SENTENCE = re.compile(r"\S+ \S+ \S+ \S| .*\?\s*$")
@@ -48,8 +48,11 @@ class SolutionCode:
         self.file = next(iter(sources))
         self.outline = Outline(sources)
         self.code = Compiled(self.outline)
-        # Whether a number may come out below zero. The survey learns that from the samples.
-        self.has_negatives = True
+        # The oddities that the samples have, once the survey has played those.
+        self.usual: Set[Hashable] | None = None
+        self.adds_blindly = cache(
+            lambda site: self.outline.adds_blindly(self.code.sites[site].node)
+        )
         # All the names that the test at a site goes by, however far back.
         self.behind = cache(lambda site: self.outline.behind(self.code.sites[site].node))
 
@@ -169,8 +172,8 @@ class _Rewriter(ast.NodeTransformer):
     def visit_Assign(self, node: ast.Assign | ast.AnnAssign | ast.NamedExpr) -> Any:
         self.generic_visit(node)
         target = node.targets[0] if isinstance(node, ast.Assign) else node.target
-        if isinstance(target, ast.Tuple):
-            return [node, *self._kept_again(node, target.elts)]
+        if isinstance(target, ast.Tuple | ast.Subscript):
+            return [node, *self._kept_again(node)]
         if self._is_watched and node.value:
             node.value = self._report("kept", node, ast.Constant(name_of(target)), node.value)
         return node
@@ -178,16 +181,22 @@ class _Rewriter(ast.NodeTransformer):
     visit_AnnAssign = visit_NamedExpr = visit_Assign
 
     def visit_AugAssign(self, node: ast.AugAssign) -> Any:
-        return [self.generic_visit(node), *self._kept_again(node, [node.target])]
+        return [self.generic_visit(node), *self._kept_again(node)]
 
-    def _kept_again(self, node: ast.AST, targets: list[ast.expr]) -> Iterator[ast.AST]:
+    def _kept_again(self, node: ast.AST) -> Iterator[ast.AST]:
         """Assigns each target to itself, unless that would make a call a second time."""
-        for target in targets if self._is_watched else ():
-            parts = ast.walk(target)
-            if not any(isinstance(part, ast.Call | ast.Starred | ast.Tuple) for part in parts):
-                value = ast.parse(ast.unparse(target), mode="eval").body
-                kept = self._report("kept", node, ast.Constant(name_of(target)), value)
-                yield ast.copy_location(ast.Assign([target], kept), node)
+        original = self._original(node)
+        first = original.targets[0] if isinstance(original, ast.Assign) else original.target
+        for target in getattr(first, "elts", [first]) if self._is_watched else ():
+            parts = [x for x in ast.walk(target) if not (isinstance(x, ast.Call) and is_of_text(x))]
+            if not any(isinstance(x, ast.Call | ast.Starred | ast.Slice) for x in parts):
+                own, keys = ast.unparse(target), map(ast.unparse, keys_of(target))
+                operands = ", ".join([str(self._numbers[node]), repr(name_of(target)), own, *keys])
+                again = ast.parse(f"{own} = {RUN}.kept({operands})").body[0]
+                self._sites.setdefault(self._numbers[node], Site(original))
+                for part in ast.walk(again):
+                    ast.copy_location(part, node)
+                yield again
 
     def visit_Return(self, node: ast.Return) -> ast.AST:
         self.generic_visit(node)
@@ -296,7 +305,7 @@ class _Rewriter(ast.NodeTransformer):
 
     def _hole(self, node: ast.expr) -> Gap:
         names = names_in(node) & self._outline.variables
-        own = [name_of(part) for part in ast.walk(node) if name_of(part) in names]
+        own = [name for name in map(name_of, ast.walk(node)) if name in self._outline.variables]
         is_label = bool(names) and names <= self._outline.labels
         is_sum = isinstance(node, ast.BinOp) and len(set(own)) > 1
         label = "value" if is_sum else next(iter(own), "value")

@@ -20,7 +20,7 @@ def other_values(given: Given, prompts: Prompts) -> Iterator[Given]:
     solution's, or moves by one of the solution's, as 1900 does to 2000. The nearest come first.
     """
     outline, replies = given.game.history.program.outline, given.replies()
-    for turn in _open_turns(given, prompts):
+    for turn in open_turns(given, prompts):
         for word in outline.literals.word_lists.get(replies[turn], ()):
             yield given.with_reply(turn, word)
     free = given.free(prompts)[: budgets.NUMBERS_THAT_LEAP]
@@ -44,7 +44,7 @@ def other_texts(given: Given, prompts: Prompts) -> Iterator[Given]:
     is put in.
     """
     sought = given.game.history.program.outline.literals.sought
-    for turn in _open_turns(given, prompts):
+    for turn in open_turns(given, prompts):
         reply = given.replies()[turn]
         texts = [f"{reply[:1]}{new}{reply[1:]}" for new in sought if new not in reply]
         for old in (old for old in sought if old in reply):
@@ -56,7 +56,7 @@ def other_lengths(given: Given, prompts: Prompts) -> Iterator[Given]:
     """A text gets one item or character more or less, or about as many as the solution names."""
     named = (own for own in given.game.history.program.outline.literals.numbers if type(own) is int)
     counts = [own for own in named if own <= budgets.LONGEST_REPLY]
-    for turn in _open_turns(given, prompts):
+    for turn in open_turns(given, prompts):
         reply = given.replies()[turn]
         for joint in [*_BETWEEN_ITEMS.findall(reply)[:1], ""]:
             items = reply.split(joint) if joint else list(reply)
@@ -66,7 +66,7 @@ def other_lengths(given: Given, prompts: Prompts) -> Iterator[Given]:
                 yield from [given.with_reply(turn, text)] * (text == text.strip() != "")
 
 
-def _open_turns(given: Given, prompts: Prompts) -> Iterator[int]:
+def open_turns(given: Given, prompts: Prompts) -> Iterator[int]:
     """The first at which each question takes text of any kind, apart from a file's name."""
     asked = [prompts.at(line) for line in given.game.prompts[: len(given.game.replies)]]
     replies = given.replies()

@@ -112,6 +112,13 @@ class Outline:
         is_elif = getattr(self.parents[node], "orelse", None) == [node]
         return isinstance(node, ast.If) and is_elif and not node.orelse and self.is_judged(node)
 
+    def is_last_choice(self, node: ast.AST) -> bool:
+        """As `elif command == "list"` is, with no `else` below it."""
+        match node:
+            case ast.If(ast.Compare(_, [ast.Eq()]), _, []):
+                return getattr(self.parents[node], "orelse", None) == [node]
+        return False
+
     def is_guard(self, node: ast.If | ast.IfExp | ast.While) -> bool:
         """Whether it always goes one way, as `while True` and the test of `__name__` do."""
         return self.is_fixed(node.test) or "__name__" in names_in(node.test)
@@ -125,7 +132,8 @@ class Outline:
         if not isinstance(loop, ast.While) or self.is_guard(loop):
             return False
         is_plain = all(isinstance(x, ast.Expr | ast.Assign) for x in loop.body)
-        return is_plain and len(loop.body) < 4 and bool(names_in(loop) & self.asking)
+        work = [statement for statement in loop.body if names_in(statement) != {"print"}]
+        return is_plain and len(work) < 4 and bool(names_in(loop) & self.asking)
 
     def is_judged(self, node: ast.If | Loop) -> bool:
         """Whether going the other way would change which lines are printed."""
@@ -189,6 +197,33 @@ class Outline:
         own = (node for node in self.nodes if self.places[node] == place)
         given = (pair for call in own if isinstance(call, ast.Call) for pair in self._flows(call))
         return frozenset(name for name, value in given if names_in(value) & _ASKING)
+
+    def taken_from(self, names: Names) -> Names:
+        """The variables that are set to these, or to parts of them, with no arithmetic."""
+        pairs = (pair for x in self.nodes if isinstance(x, ast.Assign) for pair in stores(x))
+        return frozenset(
+            name
+            for name, value in pairs
+            if frozenset() < names_in(value) & self.variables <= names
+            if not any(isinstance(part, ast.BinOp) for part in ast.walk(value))
+        )
+
+    def adds_blindly(self, node: ast.AST) -> bool:
+        """Whether it sets an entry of a dict that starts empty, with no look at what is there."""
+        match node:
+            case ast.Assign([ast.Subscript(ast.Name() | ast.Attribute() as table)], value):
+                name, block = name_of(table), self._block_of(node)
+                beside = (value, *(statement for statement in block if statement is not node))
+                is_tested = any(name in tested(fork) for fork in self.forks(node))
+                is_used = is_tested or any(name in names_in(part) for part in beside)
+                starts = (
+                    ast.unparse(x) for own in self.nodes for to, x in stores(own) if to == name
+                )
+                return not is_used and not {"{}", "dict()"}.isdisjoint(starts)
+        return False
+
+    def _block_of(self, statement: ast.AST) -> list[ast.stmt]:
+        return next(block for block in blocks_of(self.parents[statement]) if statement in block)
 
     def mentioned_by(self, function: str) -> Names:
         return closure([function], self._mentions)
@@ -360,7 +395,7 @@ class Outline:
                             outer := self.parents[first], ast.If
                         ):
                             first = outer
-                        block = next(b for b in blocks_of(self.parents[first]) if first in b)
+                        block = self._block_of(first)
                         found |= dict.fromkeys(block if before and is_header else [first], named[1])
         return found
 

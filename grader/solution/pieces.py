@@ -11,6 +11,14 @@ _PERCENT = re.compile(r"%(?:\((\w+)\))?[-+ #0]*\d*(?:\.\d+)?[a-zA-Z%]")
 _CONVERSIONS: dict[str, Callable[[Any], Any]] = {"r": repr, "s": str, "a": ascii}
 
 
+class _Unset(str):
+    pass
+
+
+# Stands for `None`, and is told from the text "None" only by its identity.
+UNSET = _Unset(None)
+
+
 class Gap(NamedTuple):
     """An expression in the source whose value goes into some text."""
 
@@ -73,7 +81,7 @@ def piece_for(hole: Gap, raw: Any, show: Callable[[Any], str] = str) -> Piece:
     if isinstance(raw, list | tuple | set) and all(isinstance(x, str | int | float) for x in raw):
         raw = raw if isinstance(raw, tuple) else raw.copy()  # It may change later.
     elif not isinstance(raw, str | int | float):
-        raw = shown
+        raw = UNSET if raw is None else shown
     return shown if hole.is_fixed else Filled(hole, raw, shown, show)
 
 

@@ -18,7 +18,7 @@ from grader.solution.instrument import SolutionCode
 from grader.solution.question import Link, Question, ReplyKind
 from grader.solution.syntax import name_of, names_in, sides_of, stored_in
 from grader.solution.trace import OutputLine
-from grader.solution.variation import NUMBER, commands_among
+from grader.solution.variation import NUMBER, commands_among, keyword_of
 from grader.solution.watched import Watched, held_by, members
 
 _ORDERS = ast.Lt | ast.LtE | ast.Gt | ast.GtE
@@ -36,6 +36,9 @@ class Prompts:
             self.known[key] = prompt = Question(line, len(self.known), into)
             self._settle(prompt)
         return self.known[key]
+
+    def answered(self, game: Watched) -> list[tuple[Question, str]]:
+        return list(zip(map(self.at, game.prompts), game.replies, strict=False))
 
     def learn(self, games: Sequence[Watched], *, are_samples: bool = False) -> None:
         for game in games:
@@ -59,8 +62,7 @@ class Prompts:
 
     def widen(self, games: Sequence[Watched]) -> bool:
         """Whether these games have a reply beyond any that its question has had."""
-        typed = (pair for x in games for pair in zip(x.prompts, x.replies, strict=False))
-        return sum(self.at(line).widen(reply) for line, reply in typed) > 0
+        return sum(own.widen(reply) for game in games for own, reply in self.answered(game)) > 0
 
     def note_holders(self, game: Watched, reply: str) -> None:
         """A table that holds a sample reply, such as a list of prices, holds other right ones."""
@@ -177,7 +179,7 @@ class Prompts:
             commands := commands_among(samples, self._program.outline.literals.keywords)
         )
         # Nothing rules on it without them.
-        unfinished = {text.split()[0] for text in commands} - {*samples}
+        unfinished = {keyword_of(text) for text in commands} - {*samples}
         is_menu |= bool(answers := _yes_and_no(samples))
         # What is refused once must be refused twice.
         alike = [prompt, *(twin for twin in twins if {*twin.constants} == equals)]

@@ -7,7 +7,7 @@ misses. A reply on which the solution crashes, or which leads to a toss-up, is n
 import ast
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterable, Set
 from operator import indexOf
 from random import Random
 from typing import Any
@@ -103,11 +103,11 @@ class Replies:
         return game
 
     def replay(
-        self, old: Watched, inputs: Inputs, replies: Sequence[str], random: Random
+        self, old: Watched, inputs: Inputs, replies: Iterable[tuple[Question, str]], random: Random
     ) -> Watched:
-        """An old game with other numbers, for as long as each reply meets its own question."""
+        """An old game with other replies, for as long as each meets its own question."""
         taste = random.getrandbits(30)
-        left = list(zip(map(self.prompts.at, old.prompts), replies, strict=False))
+        left = list(replies)
 
         def answer(game: Watched) -> str | None:
             prompt = self.prompts.at(game.trace.lines[-1])
@@ -181,7 +181,9 @@ class Replies:
             return self._like(prompt, game.history.inputs, random)
         model = self.prompts.samples_for(prompt)[0]
         if move.kind == "earlier":
-            options = [text for text in game.replies if text and _is_like(text, model)]
+            keywords = self.program.outline.literals.keywords
+            kind = _kind_of(model, keywords)
+            options = [text for text in game.replies if text and _kind_of(text, keywords) == kind]
         elif move.kind == "held":
             held = held_by(game).get(move.text)
             is_table = move.text in prompt.holders and isinstance(held, dict | list | tuple | set)
@@ -297,10 +299,7 @@ def _options(other: Any, reply: str, as_compared: Any, is_member: bool) -> list[
     return [text for text in texts if text and (is_number(other) or text == text.strip())]
 
 
-def _is_like(text: str, model: str) -> bool:
-    """A name is not like an address or a date, which have signs of their own."""
-    kinds = [
-        (each.isdecimal(), each.isalpha(), len(each) == 1, {*re.findall(r"[^\w\s]", each)})
-        for each in (text, model)
-    ]
-    return kinds[0] == kinds[1]
+def _kind_of(text: str, keywords: Set[str]) -> Hashable:
+    """A name is not like a command, nor like an address or a date, which have their own signs."""
+    signs, is_command = frozenset(re.findall(r"[^\w\s]", text)), commands_among([text], keywords)
+    return text.isdecimal(), text.isalpha(), len(text) == 1, signs, bool(is_command)

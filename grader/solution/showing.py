@@ -68,8 +68,9 @@ class Showing:
         self._previous: dict[Hashable, Hashable] = {}
         # Of each shuffle, whether all that it shuffles has always been shown in the same turn.
         self._is_whole: dict[Stack, bool] = {}
-        # Where characters are drawn for one word, how many words follow that one on its line.
-        self._spelt: dict[Stack, int] = {}
+        # Where characters are drawn for one word: how many words follow that one on its line, and
+        # whether it may have a colon.
+        self._spelt: dict[Stack, tuple[int, bool]] = {}
         # The most outcomes that are hidden at one time.
         self.widest = 1
         self._room = SHARED_HISTORIES
@@ -149,9 +150,12 @@ class Showing:
         None if the draw is of another kind. A shuffle takes the characters a second time.
         """
         need = self.need_of(history)
-        if (after := self._spelt.get(history.trace.need_stack[:3])) is None or not need.is_whole:
+        if not ((spelt := self._spelt.get(history.trace.need_stack[:3])) and need.is_whole):
             return None
-        left = list("".join(line.split()[::-1][after : after + 1]))
+        after, has_colon = spelt
+        # A label may run into the word.
+        words = (line if has_colon or ":" in self._symbols else line.replace(":", ": ")).split()
+        left = list("".join(words[::-1][after : after + 1]))
         for draw in (history.trace.draws[number] for number in history.read):
             taken = draw.option(draw.domain[0])
             if (
@@ -167,7 +171,7 @@ class Showing:
         shown = [value.shown for value in line.values if char in value.shown]
         if len(shown) == 1 and shown[0][1:] and " " not in shown[0]:
             after = (n for n, word in enumerate(line.text.split()[::-1]) if shown[0] in word)
-            self._spelt[stack[:3]] = next(after, 0)
+            self._spelt[stack[:3]] = next(after, 0), ":" in shown[0]
 
     def _needs(self, game: Watched) -> Iterator[Needed]:
         """Plays the game again, with each draw left open for as long as it can be."""

@@ -8,17 +8,18 @@ import ast
 import math
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import count, islice
+from random import Random
 from typing import Any
 
 from grader.solution import budgets
 from grader.solution.comparisons import Bound
 from grader.solution.exploration import Exploration
 from grader.solution.given import Given
-from grader.solution.leaps import other_lengths, other_texts, other_values
+from grader.solution.leaps import open_turns, other_lengths, other_texts, other_values
 from grader.solution.steady import SteadyNumbers
 from grader.solution.syntax import DRAWS
-from grader.solution.variation import places_in
+from grader.solution.variation import places_in, respelt
 from grader.solution.watched import Watched
 
 
@@ -31,7 +32,7 @@ class Steering:
         self._games, self._reached, self._play = explored.games, explored.reached, explored.replay
         self._attempts: Counter[Bound] = Counter()
         self._leapt_from: set[Watched] = set()
-        self._work = 0
+        self._work, self._random = 0, Random(0)
         self._behind = program.behind
         self._steady = SteadyNumbers(())
 
@@ -77,6 +78,26 @@ class Steering:
             for number in given.free(self._prompts)[: budgets.NUMBERS_STEERED]:
                 if self._is_open(bound) and self._work < budgets.WORK_OF_STEERING:
                     yield from self._secant(given, number, bound)
+            yield from self._respelt(given, bound)
+
+    def _respelt(self, given: Given, bound: Bound) -> Iterator[Watched]:
+        """A count of certain letters is brought to its bound by hill climbing."""
+        behind, gaps = self._behind(bound.operator.site), set[float]()
+        asked = self._prompts.answered(given.game)
+        turns = [x for x in open_turns(given, self._prompts) if asked[x][0].into & behind]
+        for trial in count():
+            if not (turns and self._is_open(bound)) or (
+                trial > budgets.FEWEST_TRIALS and len(gaps) < 2
+            ):
+                return
+            turn = self._random.choice(turns)
+            text = respelt(given.replies()[turn], self._outline.literals.keywords, self._random)
+            yield (game := self._played(given.with_reply(turn, text)))
+            if bound in game.nearest and game.is_fair and game.trace.is_over:
+                gaps.add(game.gap(bound))
+                given = (
+                    Given.of(game) if abs(game.gap(bound)) <= abs(given.game.gap(bound)) else given
+                )
 
     def _secant(self, given: Given, number: int, bound: Bound) -> Iterator[Watched]:
         places = places_in(given.numbers[number])

@@ -14,7 +14,7 @@ from grader.solution.admission import Admission
 from grader.solution.chance import luck_for
 from grader.solution.exploration import Exploration, refusal, refuse
 from grader.solution.game_history import History
-from grader.solution.goals import goals_of, refreshed
+from grader.solution.goals import goals_of, refreshed, without_refusals
 from grader.solution.instrument import SolutionCode
 from grader.solution.prompts import constants_in
 from grader.solution.question import Question, ReplyKind
@@ -26,7 +26,7 @@ from grader.solution.surroundings import Inputs
 from grader.solution.syntax import Loop, tested
 from grader.solution.trace import Breakdown, Trace
 from grader.solution.variation import NUMBER
-from grader.solution.watched import Watched, held_by
+from grader.solution.watched import NEGATIVE, Watched, held_by
 
 
 class Survey:
@@ -95,7 +95,9 @@ class Survey:
         if self.has_openings:
             return Script(Inputs(), luck=seed)
         if not self.is_random and number % 3 and aim < 2 * len(self._goals):
-            game = refreshed(self._goals[aim % len(self._goals)], self._explored, random)
+            goal = self._goals[aim % len(self._goals)]
+            goal = without_refusals(goal, self._explored) if aim >= len(self._goals) else goal
+            game = refreshed(goal, self._explored, random)
         else:
             games = (self.fresh_game(random, seed) for _ in range(budgets.RETRIES))
             found = next(filter(self._explored.is_ruled_on, games), None)
@@ -119,6 +121,8 @@ class Survey:
         for number, site in self.program.code.sites.items():
             is_test = isinstance(site.node, ast.If | ast.IfExp) and not outline.is_guard(site.node)
             ways = [way for way in (True, False) if ("test", number, way) not in reached]
+            # No reply is meant to fall past the last of a chain of choices.
+            is_test &= not (ways == [False] and outline.is_last_choice(site.node))
             if is_test and len(ways) == 1:
                 found.append((site.node, ways[0]))
             elif isinstance(site.node, Loop) and site.node.orelse and ways == [False]:
@@ -130,8 +134,8 @@ class Survey:
     def unvaried(self) -> list[Question]:
         """The questions that take any text, for which only a sample or two were found to fit."""
         prompts = self.replies.prompts
-        typed = (pair for x in self.games for pair in zip(x.prompts, x.replies, strict=False))
-        varied = {own for line, reply in typed if reply not in (own := prompts.at(line)).samples}
+        typed = (pair for game in self.games for pair in prompts.answered(game))
+        varied = {own for own, reply in typed if reply not in own.samples}
         few = (x for x in prompts.known.values() if x.is_open and len(set(x.samples)) in (1, 2))
         files = {name for inputs in self._explored.inputs for name in inputs.files}
         return [x for x in few if x not in varied and files.isdisjoint(x.samples)]
@@ -167,7 +171,8 @@ class Survey:
             refuse(games[-1].trace.failure)
         self.replies.prompts.learn(games, are_samples=True)
         texts = (text for x in games for text in (*x.replies, *(y.text for y in x.trace.lines)))
-        self.program.has_negatives = any(n[0] == "-" for x in texts for n in NUMBER.findall(x))
+        signs = {NEGATIVE for text in texts for n in NUMBER.findall(text) if n[0] == "-"}
+        self.program.usual = {*signs, *(oddity for game in games for oddity in game.oddities)}
         return games
 
     def _learn_to_win(self, held: Sequence[ReplyKind]) -> None:

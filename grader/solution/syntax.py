@@ -74,8 +74,10 @@ def parsed(text: str) -> ast.Module:
 
 @lru_cache(maxsize=4096)
 def names_in(node: ast.AST) -> Names:
-    parts = ast.walk(node)
-    return frozenset(name_of(part) for part in parts if isinstance(part, ast.Name | ast.Attribute))
+    """Apart from those that only a comprehension in it has."""
+    own = [name_of(node)] if isinstance(node, ast.Name | ast.Attribute) else []
+    names = frozenset(own).union(*map(names_in, ast.iter_child_nodes(node)))
+    return names.difference(*(names_in(x.target) for x in getattr(node, "generators", ())))
 
 
 def name_of(node: ast.AST) -> str:
@@ -134,10 +136,21 @@ def stores(node: ast.AST) -> Iterator[tuple[str, ast.AST]]:
             return
         case _:
             return
-    for target in targets:
+    pairs = [(target, value) for target in targets]
+    if isinstance(node, ast.Assign):
+        pairs = [pair for target in targets for pair in _paired(target, value)]
+    for target, source in pairs:
         for part in ast.walk(target):
             if isinstance(getattr(part, "ctx", None), ast.Store) and name_of(part):
-                yield name_of(part), value
+                yield name_of(part), source
+
+
+def _paired(target: ast.expr, value: ast.expr) -> list[tuple[ast.expr, ast.expr]]:
+    """`low, high = 1, size` is two assignments."""
+    match target, value:
+        case ast.Tuple(targets), ast.Tuple(values) if len(targets) == len(values):
+            return list(zip(targets, values, strict=True))
+    return [(target, value)]
 
 
 @lru_cache(maxsize=4096)
@@ -145,9 +158,9 @@ def stored_in(node: ast.AST) -> Names:
     return frozenset(name for part in ast.walk(node) for name, _ in stores(part))
 
 
-@lru_cache(maxsize=4096)
-def sets_an_entry(node: ast.AST) -> bool:
-    return any(isinstance(x, ast.Subscript) and type(x.ctx) is ast.Store for x in ast.walk(node))
+def keys_of(target: ast.AST) -> list[ast.expr]:
+    """`row` and `seat` of `hall[row][seat]`."""
+    return [*keys_of(target.value), target.slice] if isinstance(target, ast.Subscript) else []
 
 
 def has_draw(value: ast.AST) -> bool:

@@ -24,11 +24,12 @@ from grader.solution.comparisons import (
 from grader.solution.execution import Execution
 from grader.solution.game_history import History
 from grader.solution.instrument import Site
-from grader.solution.pieces import Filled
+from grader.solution.pieces import UNSET, Filled
 from grader.solution.syntax import name_of
 from grader.solution.trace import OutputLine, Trace
 from grader.solution.variation import NUMBER
 
+NEGATIVE = "negative"
 _COMPARISONS_KEPT = 2000
 _MEMBERS_KEPT = 200
 # A question that is asked again may have a line or two of its own above its prompt.
@@ -67,6 +68,9 @@ class Watched(Execution):
         self.numeric: set[int] = set()
         # After how many replies it came to where a right program may do either of two things.
         self.toss_up: int | None = None
+        # What the solution has done with no branch for it. Only a sample can rule on that.
+        self.oddities: set[Hashable] = set()
+        self._added: set[tuple[int, str]] = set()
         # The variables that are rounded as soon as they are set.
         self.places: Mapping[str, int] = {}
         self._builtins |= {"round": self._round, "max": self._best(max), "min": self._best(min)}
@@ -198,7 +202,12 @@ class Watched(Execution):
                 self._note_toss_up()
         return value
 
-    def kept(self, site: int, name: str, value: Any) -> Any:
+    def kept(self, site: int, name: str, value: Any, *keys: Any) -> Any:
+        if keys and type(keys[0]) is str and self.history.program.adds_blindly(site):
+            if (site, keys[0]) in self._added:
+                # One right program keeps the first entry of a name, and another the last.
+                self._note_oddity(("added again", site))
+            self._added.add((site, keys[0]))
         if type(value) is float and name in self.places:
             return round(value, self.places[name])
         return value
@@ -222,14 +231,18 @@ class Watched(Execution):
         if (error := sys.exc_info()[1]) and self._shows_pythons_own(error, trace.lines[-1]):
             self._note_toss_up()
         for value in trace.lines[-1].values:
-            is_halfway = isinstance(value.raw, float) and rounds_either_way(value.raw, value.show)
-            if is_halfway or self._is_untested_negative(value, trace.lines[-1]):
+            if isinstance(value.raw, float) and rounds_either_way(value.raw, value.show):
                 self._note_toss_up()
+            elif self._is_untested_negative(value, trace.lines[-1]):
+                self._note_oddity(NEGATIVE)
+            elif value.raw in (inf, -inf) or value.raw is UNSET:
+                # The largest of no numbers is still what the search for it began with.
+                self._note_oddity(("unset", trace.lines[-1].stack[:1]))
 
     def _is_untested_negative(self, value: Filled, line: OutputLine) -> bool:
         """Nothing says what to do with change below zero, where less is paid than is owed."""
-        program, outline = self.history.program, self.history.program.outline
-        if program.has_negatives or not (is_number(value.raw) and value.raw < 0):
+        outline = self.history.program.outline
+        if not (is_number(value.raw) and value.raw < 0):
             return False
         forks = outline.forks_of(line.stack)
         is_in_a_branch = any(isinstance(fork, ast.If | ast.Match) for fork in forks)
@@ -240,6 +253,11 @@ class Watched(Execution):
         *_, (frame, number) = traceback.walk_tb(error.__traceback__)
         raiser = self.history.program.outline.statements.get((frame.f_code.co_filename, number))
         return not isinstance(raiser, ast.Raise) and any(x.shown == str(error) for x in line.values)
+
+    def _note_oddity(self, oddity: Hashable) -> None:
+        self.oddities.add(oddity)
+        if (usual := self.history.program.usual) is not None and oddity not in usual:
+            self._note_toss_up()
 
     def _note_toss_up(self) -> None:
         if self.toss_up is None and self.trace.calls >= self._before.calls:

@@ -156,6 +156,7 @@ def test_wrong_clues_cost_their_own_rule_and_not_that_of_the_secret(tmp_path):
     spec, _ = draft(tmp_path, WARM, ["15\n8\n22\n4\n27"])
     assert lost_with(spec, WARM, "<= 3", "< 3") == {"hint"}
     assert lost_with(spec, WARM, '"It was", secret', '"It was", guess') == {"secret"}
+    assert lost_with(spec, WARM, '"It was", secret', '"It was", secret + 30') == {"secret"}
 
 
 def test_a_chart_of_bars_with_their_counts_is_searched(tmp_path):
@@ -181,7 +182,7 @@ def test_a_move_that_should_be_refused_and_ends_the_game_costs_once(sticks):
 
 def test_a_drawn_list_may_be_empty(tmp_path):
     spec, _ = draft(tmp_path, BINGO, ["\n" * 5])
-    assert lost_with(spec, BINGO, "Ball {ball} leaves {card}", "Ball {ball}")
+    assert lost_with(spec, BINGO, "Ball {ball} leaves {card}", "Ball {ball}") == {"ball", "wording"}
 
 
 def test_two_secrets_that_are_given_away_in_other_words_keep_their_places(tmp_path):

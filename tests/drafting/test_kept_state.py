@@ -3,7 +3,7 @@
 import pytest
 
 from grader.judge.models.solution import survey_of
-from tests.drafting.drafted import draft
+from tests.drafting.drafted import draft, lost
 from tests.judge.in_process import graded, lost_with
 
 STOCK = """
@@ -57,9 +57,7 @@ for _ in range(3):
 WAGES = """
 totals, late = {}, []
 for _ in range(3):
-    name = input("Name: ")
-    team = input("Team (a/b): ")
-    hours = int(input("Hours: "))
+    name, team, hours = input("Name: "), input("Team (a/b): "), int(input("Hours: "))
     totals[team] = totals.get(team, 0) + hours
     if hours > 40:
         late.append(name)
@@ -82,6 +80,51 @@ else:
         debt = debt * 1.01 - payment
         print(f"Left: {debt:.2f}")
 """
+SHOP = """
+stock = {"apple": 10, "pear": 4}
+while (choice := input("Choice: ")) != "quit":
+    if choice == "sell":
+        item = input("Item: ")
+        stock[item] -= 1
+        print(f"Sold. {stock[item]} left.")  # rule: sold
+    elif choice == "list":
+        for item, count in stock.items():
+            print(f"{item}: {count}")  # rule: listing
+    elif choice == "total":
+        print("In all:", sum(stock.values()))  # rule: total
+"""
+WALK = """
+metres = float(input("Metres: "))
+miles = metres / 1609.34
+print("Miles:", round(miles, 3))  # rule: miles
+print("Minutes:", round(miles * 20, 1))  # rule: minutes
+"""
+EVENS = """
+numbers = [int(word) for word in input("Numbers: ").split()]
+print("Evens:", sum(n for n in numbers if n % 2 == 0))  # rule: evens
+print("Mean:", round(sum(numbers) / len(numbers), 2))  # rule: mean
+print("Sorted:", sorted(numbers))  # rule: sorted
+"""
+BADGE = """
+name = input("Name: ").title()
+print(f"Hello {name}.")  # rule: greeting
+width = float(input("Width: "))
+print(f"Badge [{name}]")  # rule: badge
+print("Area:", width * float(input("Height: ")))  # rule: area
+"""
+LETTERS = """
+while input("Play or quit? ") == "play":
+    tried, lives = [], 2
+    while lives:
+        print("Tried:", "".join(tried))  # rule: tried
+        tried.append(input("Letter: "))
+        if tried[-1] == "q":
+            print("Found it.")  # rule: found
+            break
+        lives -= 1
+    else:
+        print("No lives left.")  # rule: lives
+"""
 
 
 def test_rows_out_of_order_cost_their_rule_and_no_wording(tmp_path):
@@ -93,6 +136,8 @@ def test_a_branch_that_forgets_to_set_a_table_pays_for_every_line_that_shows_it(
     game = "borrow Dune borrow Emma list return Dune list borrow Ulysses return Emma list quit"
     spec, _ = draft(tmp_path, LIBRARY, [game.replace(" ", "\n")])
     assert lost_with(spec, LIBRARY, "out[title] = True", "pass") == {"borrow"}
+    # A return changes the table too seldom to be singled out, but it still costs only once.
+    assert len(lost_with(spec, LIBRARY, "out[title] = False", "pass")) == 1
 
 
 def test_a_command_gets_other_amounts_and_no_junk(tmp_path):
@@ -115,6 +160,7 @@ def wages(tmp_path_factory):
 
 def test_a_sum_of_wrong_entries_is_let_off(wages):
     assert lost_with(wages, WAGES, "totals.get(team, 0) + ", "") == {"teams"}
+    assert lost_with(wages, WAGES, "get(team, 0)", "get(team, 1)") == {"teams"}
 
 
 def test_a_wrong_table_does_not_excuse_what_only_shares_its_input(wages):
@@ -137,3 +183,52 @@ def test_no_game_has_a_table_far_longer_than_the_samples(tmp_path):
     survey = survey_of(draft(tmp_path, LOAN, ["1000\n200", "5000\n40"])[0])
     lengths = [len(survey.script(seed, seed).turns[-1].lines) for seed in range(1, 61)]
     assert 20 < max(lengths) < 160
+
+
+def test_a_wrong_entry_at_the_start_costs_once_and_a_wrong_sum_of_it_costs_too(tmp_path):
+    spec, _ = draft(
+        tmp_path, SHOP, ["list sell pear total sell apple list quit".replace(" ", "\n")]
+    )
+    wrong = SHOP.replace('"pear": 4', '"pear": 5')
+    assert graded(spec, wrong).lost() == {"listing"}
+    assert lost_with(spec, wrong, "sum(stock.values())", "len(stock)") == {"listing", "total"}
+
+
+@pytest.mark.parametrize("mistake", ["/ 1600", "* 1609.34"])
+def test_a_rounded_number_is_carried_forward_however_far_out_it_is(tmp_path, mistake):
+    spec, _ = draft(tmp_path, WALK, ["5000", "812.5"])
+    assert lost_with(spec, WALK, "/ 1609.34", mistake) == {"miles"}
+
+
+def test_a_list_that_is_shown_rightly_excuses_nothing(tmp_path):
+    spec, _ = draft(tmp_path, EVENS, ["4 7 10", "3 8 8 1 6 5 2"])
+    wrong = EVENS.replace("% 2", "% 3")
+    assert lost_with(spec, wrong, "), 2))", "), 1))") == {"evens", "mean"}
+
+
+def test_what_is_not_reset_for_a_second_game_costs_once_and_is_named(tmp_path):
+    spec, _ = draft(tmp_path, LETTERS, ["play a b play c q quit".replace(" ", "\n")])
+    start = "    tried, lives = [], 2\n"
+    result = graded(spec, start.strip() + LETTERS.replace(start, ""))
+    (rule,) = (rule for rule in result.rules if rule.faults)
+    assert result.lost() == {rule.id}
+    assert "only after the first round" in rule.faults[0].message
+
+
+@pytest.fixture(scope="module")
+def badge(tmp_path_factory):
+    return draft(tmp_path_factory.mktemp("badge"), BADGE, ["ann lee\n1.5\n2.25", "bo li\n3\n0.5"])[
+        0
+    ]
+
+
+def test_a_wrong_text_costs_once_however_often_it_is_shown(badge):
+    assert lost_with(badge, BADGE, ".title()", ".capitalize()") == {"greeting"}
+    wrong = BADGE.replace(".title()", ".capitalize()")
+    assert lost_with(badge, wrong, "[{name}]", "[{name[1:]}]") == {"greeting", "badge"}
+
+
+def test_a_wrong_text_does_not_excuse_a_crash_on_a_reply(badge):
+    wrong = BADGE.replace("float(", "int(")
+    assert (crash := lost(badge, wrong)) == {"area", "wording"}
+    assert lost(badge, wrong.replace(".title()", ".capitalize()")) == crash | {"greeting"}

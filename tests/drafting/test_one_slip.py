@@ -129,3 +129,13 @@ def test_a_crash_below_a_debugging_line_costs_the_line_that_was_due(tmp_path):
     spec, _ = draft(tmp_path, source, ["4", "7"])
     program = source.replace("print(", "print([n])\n1 / (n % 2)\nprint(")
     assert graded(spec, program).lost() == {"wording", "area"}
+
+
+def test_a_label_may_run_into_a_word_of_drawn_characters(tmp_path):
+    source = """
+import random
+code = "".join(random.choice("abcdeis123!?") for _ in range(int(input("Length: "))))
+print(f"Your code is: {code}")
+"""
+    spec, _ = draft(tmp_path, source, ["6", "9"])
+    assert graded(spec, source.replace("is: ", "is:")).lost() == {"wording"}

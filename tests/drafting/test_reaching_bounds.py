@@ -305,3 +305,13 @@ def test_a_question_that_takes_1_or_0_gets_both_and_no_other(tmp_path, question,
     source = f"smoker = int(input({question!r}))\nprint('Extra:', {use})"
     spec, _ = draft(tmp_path, source, [sample])
     assert set(typed_in(spec)) == {("0",), ("1",)}
+
+
+def test_a_bound_on_a_count_of_certain_letters_is_met(tmp_path):
+    source = """
+name = input("Name: ").lower()
+count = sum(name.count(letter) for letter in "xyz")
+print("A rare name." if count >= 3 else "A common name.")
+"""
+    spec, _ = draft(tmp_path, source, ["Alexandra Hamilton", "Ben Smith"])
+    assert graded(spec, source.replace(">= 3", "> 3")).lost() == {"common_name"}

@@ -370,3 +370,27 @@ print("It takes", steps, "step" if steps == 1 else "steps")
 """
     spec, _ = draft(tmp_path, source, ["10", "100"])
     assert not graded(spec, source.replace("while", "assert goal > 0\nwhile")).lost()
+
+
+def test_the_largest_of_no_numbers_is_not_asked_for(tmp_path):
+    source = """
+most = None
+while (reply := input("Number: ")) != "done":
+    most = int(reply) if most is None else max(most, int(reply))
+print("The largest is", most)
+"""
+    spec, _ = draft(tmp_path, source, ["7\n2\n10\ndone"])
+    assert not graded(spec, source.replace('is", most', 'is", int(most)')).lost()
+
+
+def test_a_command_gets_no_negative_number_for_the_sake_of_another(tmp_path):
+    source = """
+items = list("abcdefgh")
+while (words := input().split())[0] != "stop":
+    if words[0] == "show":
+        print("Item", items[int(words[1]) % 8])
+    elif words[0] == "last":
+        print("Last", items[max(0, 8 - int(words[1])) :])
+"""
+    spec, _ = draft(tmp_path, source, ["show -1\nlast 3\nshow 2\nlast 6\nstop"])
+    assert not graded(spec, source.replace("max(0, 8 - int(words[1]))", "-int(words[1])")).lost()

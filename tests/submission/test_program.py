@@ -99,3 +99,10 @@ def test_checking_a_folder_imports_no_slow_plumbing(spec):
     loaded = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
     slow = {"charset_normalizer", "dateparser", "email", "jinja2", "pygments", "tarfile"}
     assert slow.isdisjoint(loaded)
+
+
+def test_the_word_from_in_a_sentence_is_no_import(tmp_path):
+    (tmp_path / "game.py").write_text("from rules import LIVES\nprint('Pick from menu')\n")
+    for name in "rules.py", "menu.py":
+        (tmp_path / name).write_text("LIVES = 3\n")
+    assert set(read_submission(tmp_path / "game.py").files) == {"game.py", "rules.py"}

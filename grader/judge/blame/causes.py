@@ -139,6 +139,10 @@ class Causes:
         if game.is_doubtful and earlier:
             # No draws explain that fault, so whatever is due after it is only a guess.
             return earlier
+        if fault.kind is Kind.STOPPED and game.crash and repr(game.last_reply) in game.crash.error:
+            # It could not read that reply, whatever it has shown.
+            earlier = [cause for cause in earlier if cause.kind is not Kind.WRONG_VALUE]
+            likely = [cause for cause in likely if cause in earlier]
         likely = [cause for cause in likely if not self._figures.rules_out(game, cause, fault)]
         return likely or [cause for cause in earlier if self._goes_with(cause, fault)]
 

@@ -9,6 +9,7 @@ from collections import defaultdict
 
 from grader.judge.blame.causes import Causes, Trail, shows_what_is_clued
 from grader.judge.blame.figures import Figures
+from grader.judge.blame.leftovers import Leftovers
 from grader.judge.blame.sightings import Charge, Sightings
 from grader.judge.blame.suspects import Suspects
 from grader.judge.blame.unseen import UnseenCauses, rules_beside, rules_displaced
@@ -29,7 +30,8 @@ class Blame:
         self._figures = Figures(games)
         self._runs = Sightings(games, self._figures)
         self.carried = self._runs.carried
-        self._unseen = UnseenCauses(self._runs, self._figures, self.charges)
+        self._leftovers = Leftovers(games, self._runs)
+        self._unseen = UnseenCauses(self._runs, self._figures, self._leftovers, self.charges)
         self.suspects = Suspects(self._runs)
         causes = Causes(spec, games, self._runs, self._figures)
         waiting = [trail for game in games for trail in causes.trails(game)]
@@ -59,8 +61,8 @@ class Blame:
 
     def _is_miscount(self, trail: Trail) -> bool:
         """A result that is wrong at other times is no proof of a draw out of range."""
-        turn = trail.game.turns[trail.fault.turn]
-        lines = [seen.step for seen in turn[turn.index(trail.fault) :] if seen.due][:1]
+        run = trail.game.observations
+        lines = (seen.step for seen in run[run.index(trail.fault) :] if seen.due)
         return any(step.formulas and step in self._runs.miscounted for step in lines)
 
     def _unsettled(self, trails: list[Trail]) -> list[Trail]:
@@ -96,6 +98,7 @@ class Blame:
                 for paid in self.charges
             )
             charges = faults if is_paid else self.suspects.attribute(faults)
+            charges = list(map(self._leftovers.explained, charges))
             self.charges += charges
         for charge in charges:
             self._settle(

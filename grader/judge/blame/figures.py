@@ -12,7 +12,7 @@ from fractions import Fraction
 from functools import cache
 from itertools import takewhile
 
-from grader.judge.blame.shown import Number, ShownRun, is_unrounded, numbers
+from grader.judge.blame.shown import Number, ShownRun, is_unrounded, numbers, wrong_text
 from grader.judge.bounds import FLOAT_ERROR
 from grader.judge.due import Step
 from grader.judge.observations import HOLDS, Kind, Observation
@@ -45,6 +45,8 @@ class Figures:
 
     def carried_from(self, game: Played, fault: Observation) -> list[Observation]:
         """If it is right on the program's own figures, the faults at the root of those."""
+        if repeated := _repeated_from(game, fault):
+            return repeated
         if not self._used or fault not in (own := self._own(game, self._used)).carried:
             return []
         roots = [seen for seen in own.behind(fault) if seen not in own.carried]
@@ -169,6 +171,19 @@ class _OwnRun:
                 return [Number(Fraction(retrace.assigned[assignment]), Fraction())]
             return []
         return numbers(retrace.values[line][place].text)
+
+
+def _repeated_from(game: Played, fault: Observation) -> list[Observation]:
+    """The earlier line whose wrong text makes this one right, in place of the text that is due."""
+    if not (fault.kind is Kind.WRONG_VALUE and fault.due):
+        return []
+    due = [value.shown.strip() for value in fault.due.sketch(is_printed=True).values]
+    for seen in takewhile(lambda seen: seen is not fault, game.faults):
+        is_linked = seen.step is not fault.step and seen.step.reads & fault.step.reads
+        own = wrong_text(seen) if is_linked else {}
+        if own.keys() & due and all(own.get(text, text) in (fault.actual or "") for text in due):
+            return [seen]
+    return []
 
 
 def _wrong_of_a_right_list(game: Played) -> Iterator[Step]:

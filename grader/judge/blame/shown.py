@@ -1,7 +1,7 @@
 """Which values of the model's variables a run has on its screen, and what it shows for them."""
 
 from collections import defaultdict
-from collections.abc import Set
+from collections.abc import Hashable, Set
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from grader.judge.observations import HOLDS, Kind, Observation
 from grader.judge.player import Played
 from grader.judge.retrace import Assignment, Retrace
 from grader.judge.wording.values import GROUPED_NUMBER, canonical
+from grader.text import values_in
 
 
 class Number(NamedTuple):
@@ -83,15 +84,19 @@ class ShownRun:
             before[assignment.line].append(assignment)
         shown = {*self.wrong, *self.right, *self.true.given}
         known, gaps = {}, set()
-        latest: dict[str, bool] = {}
+        # For each variable, the entries whose latest values are not shown.
+        hidden: dict[str, set[Hashable]] = {}
         for line in self.true.values:
-            lately = {name for name, is_shown in latest.items() if not is_shown}
+            lately = {name for name, entries in hidden.items() if entries}
             for assignment in before[line]:
-                if assignment not in shown:
-                    lately.add(assignment.name)
-                    gaps |= {assignment.name} & latest.keys()
-                latest[assignment.name] = assignment in shown
-            now = frozenset(name for name, is_shown in latest.items() if is_shown)
+                name, _, _, entry = assignment
+                if assignment in shown:
+                    hidden.setdefault(name, set()).discard(entry)
+                else:
+                    lately.add(name)
+                    gaps |= {name} & hidden.keys()
+                    hidden.setdefault(name, set()).add(entry)
+            now = frozenset(name for name, entries in hidden.items() if not entries)
             known[line] = _Known(now, now - lately, now - gaps)
         return known
 
@@ -126,6 +131,20 @@ def printed_numbers(seen: Observation) -> dict[int, str]:
     return dict(zip(places, printed, strict=True)) if len(printed) == len(places) else {}
 
 
+def wrong_text(fault: Observation) -> dict[str, str]:
+    """For each text that is due in a line with the handout's words, any other in its place."""
+    if not (fault.kind is Kind.WRONG_VALUE and fault.due):
+        return {}
+    form = fault.due.sketch(is_printed=True)
+    printed = map(str.strip, values_in(form.words, fault.actual or "") or ())
+    pairs = (
+        (x.shown.strip(), own)
+        for x, own in zip(form.values, printed, strict=False)
+        if x.type == "text"
+    )
+    return {due: own for due, own in pairs if own not in ("", due)}
+
+
 def is_unrounded(fault: Observation) -> bool:
     """Whether its wrong numbers have only more decimals than are due."""
     values = fault.due.sketch(is_printed=True).values if fault.due else ()
@@ -141,6 +160,7 @@ def _wrong_numbers(seen: Observation) -> dict[int, Number]:
         (place, numbers(got)[0], Fraction(values[place].atoms[0]))
         for place, got in printed_numbers(seen).items()
     ]
-    if any(abs(got.value) > FAR_OFF * (abs(value) + 1) for _, got, value in found):
+    whole = [(got.value, value) for place, got, value in found if "." not in values[place].shown]
+    if any(abs(got) > FAR_OFF * (abs(value) + 1) for got, value in whole):
         return {}
     return {place: got for place, got, value in found if got.value != value}

@@ -7,10 +7,12 @@ from collections.abc import Iterator
 
 from grader.judge.blame.causes import goes_by, shows_a_value
 from grader.judge.blame.figures import Figures
+from grader.judge.blame.leftovers import Leftovers
 from grader.judge.blame.sightings import Charge, Sightings
 from grader.judge.due import Role, Step, lines_from
 from grader.judge.observations import FAULTS, HOLDS, Kind, Observation
 from grader.judge.player import Played
+from grader.judge.wording.values import GROUPED_NUMBER
 from grader.spec.model import WORDING
 
 Branches = set[tuple[Step, bool | None]]
@@ -18,7 +20,10 @@ _WRONG_WAYS = {Kind.WRONG_LINE, Kind.WRONG_TURN}
 
 
 class UnseenCauses:
-    def __init__(self, runs: Sightings, figures: Figures, paid: list[Charge]) -> None:
+    def __init__(
+        self, runs: Sightings, figures: Figures, leftovers: Leftovers, paid: list[Charge]
+    ) -> None:
+        self._leftovers = leftovers
         self._figures = figures
         self._runs = runs
         self._paid = paid
@@ -62,6 +67,7 @@ class UnseenCauses:
             is_astray |= kind in _WRONG_WAYS and self._shares_a_number(charge, game, fault)
             # Not to round is one mistake, however many numbers show it.
             is_same_gap |= {fault, charge.observation} <= self._figures.unrounded
+            is_astray |= self._leftovers.are_both(fault, charge.observation)
             if charge.rule in beside or is_misled or is_same_gap or is_same_crash or is_astray:
                 yield charge.rule
 
@@ -123,7 +129,7 @@ def rules_beside(game: Played, fault: Observation) -> set[str]:
 def rules_displaced(game: Played, fault: Observation) -> set[str]:
     """Of a stray line: those of the other branch's lines, in whose place it has come."""
     turn = game.turns[fault.turn] if fault.kind is Kind.STRAY else ()
-    absent = (seen.step for seen in turn if seen.kind in (Kind.WRONG_LINE, Kind.MISSING))
+    absent = filter(None, map(_skipped, turn))
     rules = {line.rule for line in absent if line.is_outcome and line.guards & fault.step.guards}
     return rules - {fault.rule}
 
@@ -147,8 +153,8 @@ def _secrets_of(fault: Observation) -> set[str]:
 def _crash_alike(game: Played, fault: Observation, other: Played) -> bool:
     """At one line; or with one error, which is not about what was typed.
 
-    Where only the next question was due, the error may be about that: one `int` for `float` at
-    several questions is one mistake.
+    Where that is a number, or only the next question was due, the error may be about it: one `int`
+    for `float` at several questions is one mistake.
     """
     if not (game.crash and other.crash):
         return False
@@ -158,16 +164,11 @@ def _crash_alike(game: Played, fault: Observation, other: Played) -> bool:
     ):
         return True
     own, others = (
-        (each.crash.error if each.crash else "").replace(_last_reply(each), "")
+        (each.crash.error if each.crash else "").replace(repr(each.last_reply), "")
         for each in (game, other)
     )
-    is_asking = fault.step.role is Role.ASK
-    return own == others and (is_asking or own == game.crash.error == other.crash.error)
-
-
-def _last_reply(game: Played) -> str:
-    """As an error quotes it."""
-    return repr("".join(exchange.typed or "" for exchange in game.exchanges[-2:-1]))
+    is_ordinary = fault.step.role is Role.ASK or GROUPED_NUMBER.fullmatch(game.last_reply)
+    return own == others and bool(is_ordinary or own == game.crash.error == other.crash.error)
 
 
 def _since_last_right(step: Step, game: Played, seen: Observation) -> Branches:

@@ -105,8 +105,8 @@ class Lines:
         values = [name.upper() if says_something(name) else "..." for name in names]
         said = set(re.findall(r"\w+", "".join(line.words).upper()))
         for place, (before, after) in enumerate(pairwise(line.words)):
-            # A name would run into a capital or a name beside it, or only repeat the line's words.
-            runs_on = (before[-1:] + after[:1]).isupper() or (place > 0 and not before)
+            # A name would run into a word or a name beside it, or only repeat the line's words.
+            runs_on = before[-1:].isalpha() or after[:1].isupper() or (place > 0 and not before)
             values[place] = (
                 "..." if runs_on or said >= {*values[place].split("_")} else values[place]
             )
@@ -153,6 +153,15 @@ class Lines:
     def is_farewell(self, line: OutputLine) -> bool:
         last = [other.kind for other in self if not all(x.stack for x in self.below(other))]
         return last == [line.kind] and len(self.below(line)) == 1
+
+    def only_goes_on(self, line: OutputLine) -> bool:
+        """As `Guess again` does. It follows each of several verdicts whenever a question does."""
+        turns = self._turns.get(line.kind, set())
+        above = [x for x in self if line.kind in self.successors[x.kind]]
+        verdicts = [x for x in above if isinstance(self.outline.parents[self.statement(x)], ast.If)]
+        asked = [self._turns[x.kind] for x in self if x.is_prompt and turns <= self._turns[x.kind]]
+        judged = {turn for verdict in verdicts for turn in self._turns[verdict.kind]}
+        return not line.values and len(verdicts) > 1 and any(judged & own == turns for own in asked)
 
     def is_closing_pause(self, line: OutputLine) -> bool:
         """A prompt whose reply is thrown away, and after which the solution only ends."""

@@ -2,7 +2,7 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
 from grader.judge.models.solution_states import NextLine
@@ -13,8 +13,9 @@ from grader.solution.comparisons import is_number
 from grader.solution.game_history import History
 from grader.solution.instrument import PARSERS
 from grader.solution.pieces import Filled
-from grader.solution.syntax import name_of, sets_an_entry
+from grader.solution.syntax import names_in, stored_in, stores
 from grader.solution.trace import OutputLine
+from grader.solution.variation import places_in
 from grader.solution.watched import Watched
 
 
@@ -40,7 +41,8 @@ class _Retraced(Watched):
         self._lines, self._retrace, self._ways = lines, retrace, ways
         self._outline = history.program.outline
         self._agrees: list[bool] = []
-        self._assignments: dict[str, list[Assignment]] = defaultdict(list)
+        # For each variable, and then for each of its entries.
+        self._latest: dict[str, dict[Hashable, Assignment]] = defaultdict(dict)
 
     def test(self, site: int, condition: object) -> bool:
         way = super().test(site, condition := bool(condition))
@@ -50,17 +52,21 @@ class _Retraced(Watched):
             self._agrees.append(way == condition)
         return way
 
-    def kept(self, site: int, name: str, value: Any) -> Any:
-        if not (is_number(value) and (line := self._lines.get(len(self.trace.lines)))):
+    def kept(self, site: int, name: str, value: Any, *keys: Any) -> Any:
+        node = self._sites[site].node
+        source = dict(stores(node)).get(name, node.value)
+        is_new_table = isinstance(source, ast.Dict | ast.List) and type(value) in (dict, list)
+        if is_new_table and name not in self._outline.tables:
+            for key in value if type(value) is dict else range(len(value)):
+                value[key] = self.kept(site, name, value[key], *keys, key)
+        is_flag = type(value) is bool and keys
+        if not ((is_number(value) or is_flag) and (line := self._lines.get(len(self.trace.lines)))):
             return value
-        node, earlier = self._sites[site].node, self._assignments[name]
-        earlier.append(
-            assignment := Assignment(name, site, line, len(earlier) * sets_an_entry(node))
-        )
-        source = node.value
-        if isinstance(source, ast.Call) and name_of(source) in (*PARSERS, *self._outline.asking):
-            reply = "".join(self.replies[: self.asked][-1:])
-            if set(numbers_in(str(value))) & set(numbers_in(reply)):
+        self._latest[name].pop(keys, None)
+        self._latest[name][keys] = assignment = Assignment(name, site, line, keys)
+        if isinstance(source, ast.Call) and names_in(source) & {*PARSERS, *self._outline.asking}:
+            replies = " ".join(self.replies[: self.asked][-len(stored_in(node)) or -1 :])
+            if set(numbers_in(str(value))) & set(numbers_in(replies)):
                 self._retrace.given.add(assignment)
         return self._retrace.assign(assignment, value)
 
@@ -80,9 +86,23 @@ class _Retraced(Watched):
             self._retrace.agrees[seen] = agrees
 
     def _shown(self, line: OutputLine, value: Filled) -> Shown:
-        if not is_number(value.raw) or value.hole.is_worked_out or "%" in value.shown:
+        hole, raw = value.hole, value.raw
+        names = self._outline.at_call(frozenset([hole.label]), line.stack)
+        if not is_number(raw) or hole.is_worked_out or "%" in value.shown or len(names) != 1:
             return Shown(value.shown)
-        names = self._outline.at_call(frozenset([value.hole.label]), line.stack)
-        latest = (own for name in names if len(names) == 1 for own in self._assignments[name][::-1])
-        same = (own for own in latest if self._retrace.assigned[own] == value.raw)
-        return Shown(value.shown, next(same, None))
+        holders = [*names, *sorted(self._outline.stood_for(names) - names)]
+        places = places_in(value.shown.strip()) if hole.is_rounded else None
+
+        def is_same(own: Assignment) -> bool:
+            number = self._retrace.assigned[own]
+            return is_number(number) and raw == (
+                number if places is None else round(number, places)
+            )
+
+        latest = (own for name in holders for own in reversed(self._latest[name].values()))
+        same = [*filter(is_same, latest)]
+        # Of entries that are equal, the line shows the one that it names, or else the next one.
+        shown = {x.assignment for own in self._retrace.values.values() for x in own if same[1:]}
+        texts = {other.shown.strip() for other in line.values if other is not value}
+        same.sort(key=lambda own: (texts.isdisjoint(map(str, own.entry)), own in shown))
+        return Shown(value.shown, next(iter(same), None))

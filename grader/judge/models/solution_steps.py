@@ -20,7 +20,7 @@ from grader.judge.models.solution_lines import Lines, is_worded
 from grader.judge.models.solution_rules import NamedRules
 from grader.solution.comparisons import is_number
 from grader.solution.survey import Survey
-from grader.solution.syntax import Jump, Loop, branch_of, name_of, names_in, tested
+from grader.solution.syntax import Jump, Loop, branch_of, name_of, names_in, stores, tested
 from grader.solution.trace import OutputLine
 from grader.solution.undecided import Draw
 from grader.spec.model import WORDING, Rule, Spec
@@ -59,6 +59,9 @@ class Steps:
             suspects = filter(None, (self.of_branch(site, way) for way in (True, False)))
             steps += [self.of_test(site), *(suspect.step for suspect in suspects)]
         self.all = [*steps, *map(self.of_file, self.files), self.end]
+        lasting = self._lasting()
+        for step in steps:
+            step.starts_afresh = bool(step.sources) and step.sources.isdisjoint(lasting)
 
     @property
     def end(self) -> Step:
@@ -111,7 +114,7 @@ class Steps:
 
     def tells_of_a_choice(self, line: OutputLine, step: Step) -> bool:
         """A question does not, nor a farewell: the wait or the program's end tells of it."""
-        is_told = step.asks or self.lines.is_farewell(line)
+        is_told = step.asks or self.lines.is_farewell(line) or self.lines.only_goes_on(line)
         return step.is_outcome and any(map(str.isalnum, line.text)) and not is_told
 
     def idle_rules(self) -> list[Rule]:
@@ -160,8 +163,10 @@ class Steps:
             has_values=len(line.values)
             > len(self.lines.plurals(line) | self.lines.reminders(line)),
             in_loop=bool(loops),
-            in_branch=bool(tests),
+            in_branch=not any(set(own).isdisjoint(tests) for own in by_call),
         )
+        heads = [x for x in map(outline.statements.get, line.stack) if isinstance(x, ast.While)]
+        step.depth = sum(map(outline.asks_each_time, [*loops, *heads]))
         step.guards = outline.variables & {name for fork in tests for name in tested(fork)}
         step.by_chance = not outline.drawn.isdisjoint(step.guards)
         stack = line.stack[: 1 + (len({each.stack[:2] for each in seen}) == 1)]
@@ -202,11 +207,24 @@ class Steps:
         step.settles = frozenset() if step.is_row else step.settles
         if line.is_prompt and isinstance(own, ast.Assign):
             # A variable that is read afresh no longer holds what was in doubt.
-            step.settles |= outline.assigned([own], in_calls=False) - names_in(own.value)
+            read = outline.assigned([own], in_calls=False) - names_in(own.value)
+            step.settles |= read | outline.taken_from(read)
         step.rule = step.stop_rule = self._rule(line, step)
         draws = (x for x in self.draws if outline.assigned([outline.statements[x]]) & step.sources)
         step.choice_rule = next(map(self.named.of_draw, chain(draws, self.draws)), "")
         return step
+
+    def _lasting(self) -> set[str]:
+        """The variables that go on from one pass of an outermost loop to the next."""
+        outline, lasting = self.outline, set[str]()
+        around = ([x for x in self.lines.forks(line) if isinstance(x, Loop)] for line in self.lines)
+        for loop in {loops[-1] for loops in around if loops}:
+            *_, home = outline.around(loop)
+            outside = (x for x in ast.walk(home) if loop not in outline.around(x))
+            own = (x for x in outside if [*outline.around(x)][-1:] == [home] and x is not loop)
+            before = {name for node in own for name, _ in stores(node)}
+            lasting |= before & outline.assigned([loop])
+        return lasting
 
     def _link(self) -> None:
         steps = {line.kind: self.of_line(line) for line in self.lines}

@@ -1,0 +1,90 @@
+"""Which of a game's lines get a rule of their own, and what the others cost."""
+
+import pytest
+
+from tests.drafting.drafted import draft
+from tests.judge.in_process import graded, lost_with
+
+GUESS = """
+import random
+secret, turns = random.randint(1, 100), 6
+while True:
+    print(f"You have {turns} turns.")
+    guess = int(input("Guess: "))
+    if guess == secret:
+        print("You got it!")
+        break
+    if guess > secret:
+        print("Too high.")
+    else:
+        print("Too low.")
+    turns -= 1
+    if turns == 0:
+        print("You lose.")
+        break
+    print("Guess again.")
+"""
+BREW = """
+water, beans = int(input("Water: ")), int(input("Beans: "))
+missing = "water" if water < 200 else "coffee beans" if beans < 15 else ""
+if missing:
+    print(f"Not enough {missing}!")
+"""
+SQUARES = """
+def show():
+    print("[" + "|".join(board) + "]")  # rule: board
+
+board = ["."] * 7
+show()
+while "." in board:
+    reply = input("Square: ")
+    if not reply.isdigit() or not 1 <= int(reply) <= 7:
+        print("No such square.")  # rule: refusal
+        continue
+    if board[int(reply) - 1] == "X":
+        print("You lose.")  # rule: lost
+        break
+    board[int(reply) - 1] = "X"
+    show()
+else:
+    print("All full.")  # rule: full
+"""
+
+
+@pytest.fixture(scope="module")
+def guess(tmp_path_factory):
+    return draft(tmp_path_factory.mktemp("guess"), GUESS, ["50\n25\n75\n12\n88\n37"])[0]
+
+
+@pytest.fixture(scope="module")
+def squares(tmp_path_factory):
+    games = ["x 3 1 7 2 6 4 5", "2 9 2"]
+    games = [game.replace(" ", "\n") for game in games]
+    return draft(tmp_path_factory.mktemp("squares"), SQUARES, games)[0]
+
+
+def test_a_line_that_only_leads_to_the_next_guess_is_wording(guess):
+    assert lost_with(guess, GUESS, 'print("Guess again.")', "") == {"wording"}
+    assert lost_with(guess, GUESS, 'print("You lose.")', "") == {"lose"}
+
+
+def test_a_secret_that_is_printed_for_debugging_is_not_out_of_range(guess):
+    own = GUESS.replace('"Too ', '"you went too ').replace(
+        "You have {turns} turns.", "{turns} left"
+    )
+    assert lost_with(guess, own, 'print("Guess again.")', "print(secret)") == {"wording"}
+
+
+def test_all_the_texts_of_one_print_share_a_rule(tmp_path):
+    spec, _ = draft(tmp_path, BREW, ["100\n20", "300\n5", "250\n30"])
+    assert [len(rule.covers) for rule in spec.rules if rule.covers] == [2]
+
+
+def test_a_board_may_be_shown_again_after_a_refusal(squares):
+    assert lost_with(squares, SQUARES, "continue", "show(); continue") == {"wording"}
+
+
+def test_a_crash_on_a_bad_reply_does_not_hide_a_rare_ending(squares):
+    for seed in 1, 2:
+        wrong = SQUARES.replace("not reply.isdigit() or ", "")
+        assert graded(squares, wrong, seed).lost() == {"refusal"}
