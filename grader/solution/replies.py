@@ -39,8 +39,8 @@ _ODD = 0.4
 # No number is like 0 or 1 and smaller, so those go up to this one.
 _A_FEW = "3"
 _NEAR_MISS = 0.2
-# One game in so many has only whole numbers. A program that crashes on decimals can show the rest.
-_WHOLE = 7
+# One game in so many has only whole numbers, and another only negative ones.
+_KINDS_OF_GAME = 7
 _LEAST_URGE, _PUT_OFF = 0.02, 0.3
 # A reply may be compared with something only after the next few questions.
 _PROMPTS_AHEAD = 4
@@ -160,8 +160,8 @@ class Replies:
             if reply is not None and reply.isprintable():
                 self._last = prompt, move
                 self._made[prompt, move] += self.is_learning
-                is_plain = move.kind in ("like", "near") and not hash((taste,)) % _WHOLE
-                return as_whole(reply) if is_plain and prompt.is_number else reply
+                is_number = move.kind in ("like", "near") and prompt.is_number
+                return _to_taste(reply, prompt, taste, random) if is_number else reply
             del weights[number]
         return None
 
@@ -287,6 +287,16 @@ class Replies:
         old = game.history
         history = History(self.program, old.inputs, (*game.replies, typed), picks, old.turns)
         return found(Watched(history, game.luck, answer, game.trace).played())
+
+
+def _to_taste(number: str, prompt: Question, taste: int, random: Random) -> str:
+    """With whole numbers, a program that crashes on decimals can show the rest. With negative ones,
+    where the samples have any, a search for the largest must not start at 0.
+    """
+    kind, negatives = hash((taste,)) % _KINDS_OF_GAME, [x for x in prompt.ordinary if float(x) < 0]
+    if kind == 1 and negatives:
+        return number_like(negatives, random)
+    return number if kind else as_whole(number)
 
 
 def _is_menu(prompt: Question) -> bool:

@@ -315,3 +315,12 @@ print("A rare name." if count >= 3 else "A common name.")
 """
     spec, _ = draft(tmp_path, source, ["Alexandra Hamilton", "Ben Smith"])
     assert graded(spec, source.replace(">= 3", "> 3")).lost() == {"common_name"}
+
+
+def test_some_game_has_only_negative_numbers_if_a_sample_has_one(tmp_path):
+    source = """
+days = [int(input("Degrees: ")) for _ in range(5)]
+print("Warmest:", max(days))
+"""
+    spec, _ = draft(tmp_path, source, ["12\n-4\n7\n20\n3"])
+    assert graded(spec, source.replace("max(days)", "max(0, *days)")).lost() == {"warmest"}
