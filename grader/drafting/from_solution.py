@@ -106,7 +106,7 @@ class Drafter:
         games = surveyed(self._sources, list(samples.values()), is_searched).samples
         survey = surveyed(self._sources, list(map(script_of, games)), is_searched)
         survey.refuse_bad_luck()  # Now, while its errors name the author's own file.
-        named = dict.fromkeys([WORDING, FLOW, *survey.program.outline.marked.values()])
+        named = dict.fromkeys([WORDING, FLOW, *survey.program.comments.rules.values()])
         rules = draft_rules(Steps(self._bare_spec(self._file, list(named)), survey))
         files = {
             f"reference/{self._file if name == self._path.name else name}": data

@@ -9,10 +9,11 @@ import ast
 import copy
 import sys
 from collections import defaultdict
-from collections.abc import Container, Hashable, Iterator
+from collections.abc import Container, Iterator
 from types import FrameType
 from typing import Any, NamedTuple
 
+from grader.solution.features import Feature
 from grader.solution.game_history import History
 from grader.solution.outline import Outline
 from grader.solution.survey import Survey
@@ -52,7 +53,7 @@ def calls_of(survey: Survey) -> dict[ast.FunctionDef, list[Call]]:
     outline = survey.program.outline
     functions = {function.name: function for function in _testable(outline, survey.program.file)}
     calls: dict[ast.FunctionDef, list[Call]] = defaultdict(list)
-    met: dict[str, set[Hashable]] = defaultdict(set)
+    met: dict[str, set[Feature]] = defaultdict(set)
     for game in dict.fromkeys([*survey.samples, *survey.reached.values()]) if functions else ():
         for name, call, features in _watch(game, set(functions)):
             own = calls[functions[name]]
@@ -151,7 +152,7 @@ def _testable(outline: Outline, file: str) -> Iterator[ast.FunctionDef]:
                 yield function
 
 
-def _watch(game: Watched, names: set[str]) -> list[tuple[str, Call, set[Hashable]]]:
+def _watch(game: Watched, names: set[str]) -> list[tuple[str, Call, set[Feature]]]:
     history = History(game.history.program, game.history.inputs, tuple(game.replies))
     again, found = Watched(history, game.luck), []
     begun: dict[FrameType, dict[str, Any]] = {}

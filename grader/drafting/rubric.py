@@ -44,8 +44,8 @@ class Behaviour(Struct):
 
 def draft_rules(steps: Steps) -> list[Entry]:
     """`steps` were made with no rule but `wording`, `flow` and those that the solution names."""
-    outline = steps.outline
-    marked = dict.fromkeys(outline.marked.values())
+    outline, rule_at = steps.outline, steps.lines.comments.rule_at
+    marked = dict.fromkeys(steps.lines.comments.rules.values())
     asks = (
         "Asks for input when it should, and ends"
         if any(x.is_prompt for x in steps.lines)
@@ -72,14 +72,14 @@ def draft_rules(steps: Steps) -> list[Entry]:
             f' for the choice "{choices[rule.id]}"' if choices[rule.id] else f" ({rule.id})"
         )
     for name in (name for name in marked if name not in (WORDING, FLOW)):
-        own = [line for line in lines if name in map(outline.rule_at, line.stack) and line.text]
-        is_draw = any(outline.rule_at(place) == name for place in steps.draws)
+        own = [line for line in lines if name in map(rule_at, line.stack) and line.text]
+        is_draw = any(rule_at(place) == name for place in steps.draws)
         title = "Draws at random" if is_draw else name.replace("_", " ").capitalize()
         rules.append(_behaviour(steps, own, name) if own else Behaviour(name, title, _CHOICE))
     if steps.files:
         what = steps.files[0] if len(steps.files) == 1 else "each file"
         rules.append(Behaviour(_FILE, f"Writes the right text to {what}", _VALUE, steps.files))
-    if draws := [outline.source(place) for place in steps.draws if not outline.rule_at(place)]:
+    if draws := [outline.source(place) for place in steps.draws if not rule_at(place)]:
         title = "Draws afresh at random, from just the right outcomes"
         rules.append(Behaviour(_CHANCE, title, _CHOICE, list(dict.fromkeys(draws))))
     return [
@@ -94,7 +94,7 @@ def _groups(steps: Steps, lines: Sequence[OutputLine]) -> list[list[OutputLine]]
     own = [
         line
         for line in lines
-        if _is_behaviour(steps, line) and not any(map(outline.rule_at, line.stack))
+        if _is_behaviour(steps, line) and not any(map(steps.lines.comments.rule_at, line.stack))
     ]
     valued: dict[Hashable, list[OutputLine]] = defaultdict(list)
     for line in own:

@@ -30,11 +30,10 @@ def within_turn(turn: Turn, screen: Screen) -> Turn:
     times_due = Counter(seen.step for seen in turn if seen.due)
     found: dict[Observation, Observation] = {}
     for seen in turn if loose else ():
-        if (seen.kind is Kind.MISSING or is_mistaken(seen)) and is_plain(seen):
+        is_row = times_due[seen.step] > 1
+        if (seen.kind is Kind.MISSING or (not is_row and is_mistaken(seen))) and is_plain(seen):
             free = [x for x in loose if x is not seen and x not in found.values()]
-            if is_row := times_due[seen.step] > 1:
-                extras = [x for x in free if x.kind in UNDUE]
-                free = extras[:FLOOD] if seen.kind is Kind.MISSING else []
+            free = [x for x in free if x.kind in UNDUE][:FLOOD] if is_row else free
             right = (x for x in free if is_line(seen, x, screen.wording))
             wrong = (x for x in free if screen.wording.owners(x.actual or "") == {seen.step})
             may_be_wrong = seen.step.has_values and not is_row

@@ -1,11 +1,12 @@
 """Lets in a doubtful kind of reply, such as junk, only if the solution has a branch for it."""
 
 import ast
-from collections.abc import Callable, Hashable, Iterator, Set
+from collections.abc import Callable, Iterator, Set
 from itertools import takewhile
 
 from grader.solution import budgets
 from grader.solution.exploration import Exploration
+from grader.solution.features import Feature
 from grader.solution.game_history import History
 from grader.solution.question import Question, ReplyKind
 from grader.solution.syntax import names_in
@@ -19,7 +20,7 @@ class Admission:
         self._explored, self._replies, self._lucky = explored, explored.replies, lucky
         self._program = explored.replies.program
         # What any nonsense leads to, so that no reply is let in for leading there.
-        self._by_junk: set[Hashable] = set()
+        self._by_junk: set[Feature] = set()
 
     def admit(
         self, candidates: Callable[[Question], list[ReplyKind]], *, is_junk: bool = False
@@ -69,7 +70,7 @@ class Admission:
 
     def _trial(self, prompt: Question, move: ReplyKind) -> tuple[Watched, int] | None:
         """A game in which the move is made, and the number of that reply."""
-        if not (base := self._explored.reached.get(("line", prompt.line.kind))):
+        if not (base := self._explored.reached.get(Feature("line", prompt.line.kind))):
             return None
         asked = [self._replies.prompts.at(line) for line in base.prompts]
         turn = asked.index(prompt) if prompt in asked else 0
@@ -91,9 +92,9 @@ def _is_junk_number(game: Watched, turn: int) -> bool:
     return game.replies[turn : turn + 1] in (["0"], ["-3"])
 
 
-def _opens(game: Watched, turn: int, known: set[Hashable], is_junk: bool) -> bool:
+def _opens(game: Watched, turn: int, known: set[Feature], is_junk: bool) -> bool:
     """Text that makes no sense must be answered or asked again. To ignore it is no ruling on it."""
-    new = {feature[0] for feature in game.features - known if isinstance(feature, tuple)}
+    new = {feature.kind for feature in game.features - known}
     is_number = _is_junk_number(game, turn)
     if new & {"said", "handled"} or ("test" in new and (is_number or not is_junk)):
         return True

@@ -1,11 +1,11 @@
 """The games that the solution has played by itself, and the features that they have reached."""
 
-from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from random import Random
 
 from grader.errors import SpecError
 from grader.solution import budgets
+from grader.solution.features import Feature
 from grader.solution.given import Given
 from grader.solution.replies import Replies
 from grader.solution.trace import Breakdown
@@ -21,9 +21,8 @@ class Exploration:
         self.inputs = [sample.history.inputs for sample in samples]
         self.random = Random(0)
         self.games: list[Watched] = []
-        # The shortest game that has each feature, and the number of games that have it.
-        self.reached: dict[Hashable, Watched] = {}
-        self.counts: Counter[Hashable] = Counter()
+        # The shortest game that has each feature.
+        self.reached: dict[Feature, Watched] = {}
         self._longest_turn = max(budgets.LONGEST_TURN, *(2 * x.trace.longest_turn for x in samples))
         for sample in samples:
             self.keep(sample)
@@ -70,10 +69,12 @@ class Exploration:
             raise refusal(game.trace.failure)
         if self.is_ruled_on(game):
             self.games.append(game)
-            self.counts.update(game.features)
             for feature in game.features:
                 best = self.reached.setdefault(feature, game)
                 self.reached[feature] = game if len(game.replies) < len(best.replies) else best
+
+    def new_in(self, game: Watched) -> set[Feature]:
+        return game.features - self.reached.keys()
 
     def is_ruled_on(self, game: Watched) -> bool:
         """Whether the game is whole, and keeps to what the solution and its samples provide for."""

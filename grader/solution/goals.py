@@ -1,11 +1,13 @@
 """The rare branches and bounds that some runs are aimed at, each with a game that gets there."""
 
-from collections.abc import Hashable, Iterator
+from collections import Counter
+from collections.abc import Iterator
 from itertools import pairwise
 from random import Random
 from typing import NamedTuple
 
 from grader.solution.exploration import Exploration
+from grader.solution.features import Feature
 from grader.solution.given import Given
 from grader.solution.prompts import Prompts
 from grader.solution.variation import number_like
@@ -14,14 +16,13 @@ from grader.solution.watched import Watched
 
 class Goal(NamedTuple):
     game: Watched
-    features: set[Hashable]
+    features: set[Feature]
 
 
 def goals_of(explored: Exploration) -> Iterator[Goal]:
     """Few games that have between them all that fresh games seldom have."""
-    rare = {
-        feature for feature, count in explored.counts.items() if 4 * count < len(explored.games)
-    }
+    counts = Counter(feature for game in explored.games for feature in game.features)
+    rare = {feature for feature, count in counts.items() if 4 * count < len(explored.games)}
     games = [game for game in explored.games if _is_in_order(game, explored.replies.prompts)]
     rare &= {feature for game in games for feature in game.features}
     while rare:
@@ -57,8 +58,10 @@ def without_refusals(goal: Goal, explored: Exploration) -> Goal:
     kept = [pair for turn, pair in enumerate(asked) if turn not in refused]
     plain = explored.replies.replay(game, game.history.inputs, kept, Random(0))
     features = goal.features & plain.features
-    is_known = plain.features <= explored.reached.keys() and explored.is_ruled_on(plain)
-    return Goal(plain, features) if is_known and ("line", lines[-2].kind) in features else goal
+    is_known = not explored.new_in(plain) and explored.is_ruled_on(plain)
+    return (
+        Goal(plain, features) if is_known and Feature("line", lines[-2].kind) in features else goal
+    )
 
 
 def refreshed(goal: Goal, explored: Exploration, random: Random) -> Watched:
@@ -68,8 +71,7 @@ def refreshed(goal: Goal, explored: Exploration, random: Random) -> Watched:
     for number in random.sample(free, min(len(free), 6)):
         changed = given.with_number(number, number_like([given.numbers[number]], random))
         trial = explored.replay(changed, random)
-        if goal.features <= trial.features <= explored.reached.keys() and explored.is_ruled_on(
-            trial
-        ):
+        is_known = goal.features <= trial.features and not explored.new_in(trial)
+        if is_known and explored.is_ruled_on(trial):
             game, given = trial, changed
     return game

@@ -11,8 +11,10 @@ from functools import cache
 from types import CodeType
 from typing import Any, NamedTuple
 
+from grader.solution.comparisons import Operator
 from grader.solution.outline import Outline
 from grader.solution.pieces import Gap, Template
+from grader.solution.rule_comments import RuleComments
 from grader.solution.syntax import DRAWS, is_of_text, keys_of, name_of, names_in, parsed
 
 RUN = "__run__"
@@ -40,6 +42,10 @@ class Site(NamedTuple):
         """Whether an operand on either side of that operator is written out."""
         return any(self.tables[place - 1 : place + 1])
 
+    def names_bound(self, operator: Operator) -> bool:
+        """Whether the solution itself gives the number that the other side is held against."""
+        return operator.entry is not None or self.has_written_side(operator.place)
+
 
 class SolutionCode:
     """`sources` starts with the file that is run."""
@@ -47,6 +53,7 @@ class SolutionCode:
     def __init__(self, sources: Mapping[str, bytes]) -> None:
         self.file = next(iter(sources))
         self.outline = Outline(sources)
+        self.comments = RuleComments(self.outline)
         self.code = Compiled(self.outline)
         # The oddities that the samples have, once the survey has played those.
         self.usual: Set[Hashable] | None = None

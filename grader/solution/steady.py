@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 
 from grader.solution.comparisons import is_number
+from grader.solution.features import Feature
 from grader.solution.watched import Watched
 
 
@@ -29,7 +30,7 @@ class SteadyNumbers:
         places = {place for place, text in shown if text not in self._steady.get(place, [text])}
         for place in places:
             del self._steady[place]
-            game.features.add(("varied", place))
+            game.features.add(Feature("varied", place))
         return bool(places)
 
 

@@ -10,11 +10,11 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import count, islice
 from random import Random
-from typing import Any
 
 from grader.solution import budgets
 from grader.solution.comparisons import Bound
 from grader.solution.exploration import Exploration
+from grader.solution.features import Feature
 from grader.solution.given import Given
 from grader.solution.leaps import open_turns, other_lengths, other_texts, other_values
 from grader.solution.steady import SteadyNumbers
@@ -30,6 +30,7 @@ class Steering:
         program, self._prompts = explored.replies.program, explored.replies.prompts
         self._outline, self._sites = program.outline, program.code.sites
         self._games, self._reached, self._play = explored.games, explored.reached, explored.replay
+        self._new_in = explored.new_in
         self._attempts: Counter[Bound] = Counter()
         self._leapt_from: set[Watched] = set()
         self._work, self._random = 0, Random(0)
@@ -63,8 +64,9 @@ class Steering:
         return self._behind(site).isdisjoint(self._outline.drawn | DRAWS)
 
     def _is_open(self, bound: Bound) -> bool:
-        wanted = [("bound", bound, side) for side in (-1, 0, 1)]
-        wanted += [("gap", bound, gap) for gap in (-1, 1) if ("gap", bound, 0) in self._reached]
+        wanted = [Feature("bound", bound, side) for side in (-1, 0, 1)]
+        if Feature("gap", bound, 0) in self._reached:
+            wanted += [Feature("gap", bound, gap) for gap in (-1, 1)]
         return not all(feature in self._reached for feature in wanted)
 
     def _nearest(self, bound: Bound) -> list[Watched]:
@@ -106,8 +108,8 @@ class Steering:
         # Where the number itself is held against one that the solution names, that one and its
         # neighbours are ruled on, however far off they are.
         pair = [float(side) for side in given.game.nearest[bound]]
-        site, place, entry = bound.operator
-        is_named = entry is not None or self._sites[site].has_written_side(place)
+        site, place, _ = bound.operator
+        is_named = self._sites[site].names_bound(bound.operator)
         is_named &= given.is_typed(number) and old in pair
         # `while n > 0` is how a number is worked on, and does not rule on zero. Nor does `n == 1`.
         is_equality = isinstance(self._sites[site].node.ops[place - 1], ast.Eq | ast.NotEq)
@@ -139,9 +141,8 @@ class Steering:
 
     def _starts(self) -> Iterator[Watched]:
         """A game at each test that has gone one way only, table, steady number and open bound."""
-        yield from (self._reached[kind, site, not way] for kind, site, way in self._closed)
-        features: list[Any] = list(self._reached)
-        at_tables = {self._reached[feature] for feature in features if feature[0] == "entry"}
+        yield from (self._reached[test] for test in self._one_way)
+        at_tables = {game for feature, game in self._reached.items() if feature.kind == "entry"}
         yield from (game for game in reversed(self._games) if game in at_tables)
         yield from self._steady.games()
         yield from (self._nearest(bound)[0] for bound in self._open_bounds()[::-1])
@@ -158,42 +159,44 @@ class Steering:
             if any("len" in self._behind(x) for x in self._opened_by(game)) or is_varied(game):
                 yield game
         texts = islice(other_texts(given, self._prompts), budgets.LEAPS_OF_A_GAME)
-        yield from filter(self._passes_a_new_test, map(self._played, texts if self._closed else ()))
+        yield from filter(
+            self._passes_a_new_test, map(self._played, texts if self._one_way else ())
+        )
         values = islice(other_values(given, self._prompts), budgets.LEAPS_OF_A_GAME)
         yield from (x for x in map(self._played, values) if self._opened_by(x) or is_varied(x))
 
     def _passes_a_new_test(self, game: Watched) -> bool:
         """To fail one is not enough: an `else` may be meant for one more text, and not for any."""
-        new: set[Any] = game.features - self._reached.keys()
-        return any(x[0] == "test" and x[2] and self._is_undrawn(x[1]) for x in new)
+        return any(
+            x.kind == "test" and x.detail and self._is_undrawn(x.at) for x in self._new_in(game)
+        )
 
     @property
-    def _closed(self) -> list[tuple[str, int, bool]]:
-        """The way that each test has never gone. Features come in no fixed order."""
-        features: list[Any] = list(self._reached)
-        others = ((kind, at, not way[0]) for kind, at, *way in features if kind == "test")
+    def _one_way(self) -> list[Feature]:
+        """The tests that have never gone the other way. Features come in no fixed order."""
         return [
-            (kind, site, way)
-            for kind, site, way in sorted(others)
-            if (kind, site, way) not in self._reached and self._is_undrawn(site)
-            if not self._is_fixed(self._sites[site].node)
+            test
+            for test in sorted(feature for feature in self._reached if feature.kind == "test")
+            if test._replace(detail=not test.detail) not in self._reached
+            if self._is_undrawn(test.at) and not self._is_fixed(self._sites[test.at].node)
         ]
 
     def _opened_by(self, game: Watched) -> list[int]:
         """The sites at which it is the first to meet something."""
-        new: set[Any] = game.features - self._reached.keys()
         sites = (
             at.operator.site if isinstance(at, Bound) else at
-            for kind, at, *_ in new
+            for kind, at, _ in self._new_in(game)
             if kind in ("test", "entry", "bound", "gap", "clear")
         )
         return list(filter(self._is_undrawn, sites))
 
     def _is_answered(self, game: Watched) -> bool:
         """A reply that falls past the last `elif`, with nothing said of it, is not ruled on."""
-        new: set[Any] = game.features - self._reached.keys()
-        failed = (self._sites[x[1]].node for x in new if x[0] == "test" and not x[2])
-        return any(x[0] == "said" for x in new) or not any(map(self._outline.is_last_elif, failed))
+        new = self._new_in(game)
+        failed = (self._sites[x.at].node for x in new if x.kind == "test" and not x.detail)
+        return any(x.kind == "said" for x in new) or not any(
+            map(self._outline.is_last_elif, failed)
+        )
 
     def _played(self, given: Given) -> Watched:
         game = self._play(given)

@@ -13,6 +13,7 @@ from grader.solution import budgets
 from grader.solution.admission import Admission
 from grader.solution.chance import luck_for
 from grader.solution.exploration import Exploration, refusal, refuse
+from grader.solution.features import Feature
 from grader.solution.game_history import History
 from grader.solution.goals import goals_of, refreshed, without_refusals
 from grader.solution.instrument import SolutionCode
@@ -120,7 +121,7 @@ class Survey:
         reached = set(self.reached).union(*(game.features for game in self.hidden))
         for number, site in self.program.code.sites.items():
             is_test = isinstance(site.node, ast.If | ast.IfExp) and not outline.is_guard(site.node)
-            ways = [way for way in (True, False) if ("test", number, way) not in reached]
+            ways = [way for way in (True, False) if Feature("test", number, way) not in reached]
             # No reply is meant to fall past the last of a chain of choices.
             is_test &= not (ways == [False] and outline.is_last_choice(site.node))
             if is_test and len(ways) == 1:
@@ -199,22 +200,22 @@ class Survey:
         """Fresh games then go as far as the numbers that it has found."""
         known = len(self.games)
         for game in steering.found():
-            if not game.features <= self.reached.keys():
+            if self._explored.new_in(game):
                 self._explored.keep(game)
         if self.replies.prompts.widen(self.games[known:]):
             self._explored.explore()
 
     def _wait_for_luck(self) -> None:
         """For each branch that turns on a draw, and for a tie of numbers that come either way."""
-        below = (x[:2] for x in self.reached if isinstance(x, tuple) and x[::2] == ("bound", -1))
-        ties = {(*link, 0) for link in below if (*link, 1) in self.reached}
+        below = (x.at for x in self.reached if (x.kind, x.detail) == ("bound", -1))
+        ties = {Feature("bound", at, 0) for at in below if Feature("bound", at, 1) in self.reached}
         code, drawn = self.program.code, self.program.outline.drawn
         lucky = {node for node, _ in self.unreached() if tested(node) & drawn}
         sites = (number for number, site in code.sites.items() if site.node in lucky)
-        wanted = ties | {("test", number, way) for number in sites for way in (True, False)}
+        wanted = ties | {Feature("test", number, way) for number in sites for way in (True, False)}
         turns = 0
         while wanted - self.reached.keys() and turns < budgets.TURNS_FOR_LUCK:
             game = self.fresh_game(self._explored.random)
             turns += len(game.replies) + 1 + len(game.trace.draws) // budgets.DRAWS_FOR_A_TURN
-            if not wanted.intersection(game.features) <= self.reached.keys():
+            if wanted & self._explored.new_in(game):
                 self._explored.keep(game)

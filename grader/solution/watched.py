@@ -22,6 +22,7 @@ from grader.solution.comparisons import (
     parts_compared,
 )
 from grader.solution.execution import Execution
+from grader.solution.features import Feature
 from grader.solution.game_history import History
 from grader.solution.instrument import Site
 from grader.solution.pieces import UNSET, Filled
@@ -39,8 +40,6 @@ _LINES_OF_A_QUESTION = 3
 class Watched(Execution):
     """`answer` is asked for each reply past the history's, and may give None to stop there.
 
-    `features` are the branches taken, the lines printed, the ways in which a prompt came again,
-    the entries of tables that were looked up, and the side of each bound that was met.
     Nothing is noted of the part that `before` has been through.
     """
 
@@ -57,7 +56,7 @@ class Watched(Execution):
         self._respond = answer
         self._operands: dict[int, Any] = {}
         self._compared: set[int] = set()
-        self.features: set[Hashable] = set()
+        self.features: set[Feature] = set()
         self.comparisons: list[Comparison] = []
         # For each bound, the two sides when they were nearest.
         self.nearest: dict[Bound, tuple[Number, Number]] = {}
@@ -80,11 +79,11 @@ class Watched(Execution):
         for line in trace.lines[len(self._before.lines) :]:
             # An empty value can change a line's spaces, and the solution then says nothing new.
             said = line.stack[:1], "".join(line.words).strip()
-            self.features.update([("line", line.kind), ("said", said)])
+            self.features.update([Feature("line", line.kind), Feature("said", said)])
         kinds = [line.kind for line in trace.lines] if not self._before.lines else []
         asked = (number for number in range(len(kinds)) if trace.lines[number].is_prompt)
         self.features.update(
-            ("again", *kinds[first:second])
+            Feature("again", kinds[first], tuple(kinds[first + 1 : second]))
             for first, second in pairwise(asked)
             if kinds[first] == kinds[second] and second - first <= _LINES_OF_A_QUESTION
         )
@@ -107,11 +106,11 @@ class Watched(Execution):
 
     def test(self, site: int, condition: object) -> bool:
         outcome = super().test(site, condition)
-        self.features.add(("test", site, outcome))
+        self.features.add(Feature("test", site, outcome))
         return outcome
 
     def reached(self, site: int) -> None:
-        self.features.update([("test", site, True), ("handled", site)])
+        self.features.update([Feature("test", site, True), Feature("handled", site)])
 
     def operand(self, site: int, side: int, value: Any) -> Any:
         left, self._operands[site] = self._operands.get(site), value
@@ -147,15 +146,15 @@ class Watched(Execution):
         # The best so far may have started as this very item.
         is_tie = left == right and site in self._compared
         self._compared.add(site)
-        self.features.add(("bound", bound, side := (left > right) - (left < right)))
+        self.features.add(Feature("bound", bound, side := (left > right) - (left < right)))
         if type(left) is type(right) is int:
             # Whole numbers can also miss a bound by one.
-            self.features.add(("gap", bound, gap if abs(gap) == 1 else 0))
+            self.features.add(Feature("gap", bound, gap if abs(gap) == 1 else 0))
         elif right and not self.chance.draws:
             is_beside = abs(gap) < 1 and abs(gap) < budgets.BESIDE * abs(_difference(right, 0))
-            self.features.add(("gap", bound, side * is_beside))
+            self.features.add(Feature("gap", bound, side * is_beside))
             # A rate that starts at the bound shows in the cents only some way past it.
-            self.features.add(("clear", bound, side > 0 and not is_beside))
+            self.features.add(Feature("clear", bound, side > 0 and not is_beside))
         if abs(gap) < (abs(self.gap(bound)) if bound in self.nearest else inf):
             self.nearest[bound] = left, right
         is_open = _is_too_close(left, right) and not (
@@ -166,8 +165,7 @@ class Watched(Execution):
 
     def _is_as_typed(self, bound: Bound, number: Number) -> bool:
         """A reply of 1.6 equals a bound that is written as 1.6, in any program."""
-        site, place, entry = bound.operator
-        is_written = entry is not None or self._sites[site].has_written_side(place)
+        is_written = self._sites[bound.operator.site].names_bound(bound.operator)
         replies = filter(NUMBER.fullmatch, self.replies[: self.asked])
         return is_written and float(number) in map(float, replies)
 
@@ -175,7 +173,7 @@ class Watched(Execution):
         """`get` may be given any text, so only its numbers are noted."""
         is_text = type(key) is str and isinstance(self._sites[site].node, ast.Subscript)
         if is_text or (type(key) is int and 0 <= key < _MEMBERS_KEPT):
-            self.features.add(("entry", site, key))
+            self.features.add(Feature("entry", site, key))
         return key
 
     def power(self, site: int, result: Any) -> Any:

@@ -8,7 +8,7 @@ from grader.errors import GraderError
 from grader.grading.grade import grade
 from grader.spec.load import load_spec
 from tests.drafting.drafted import MACHINE, draft, lost, source_of
-from tests.judge.in_process import graded
+from tests.judge.in_process import changed, graded
 
 pytestmark = pytest.mark.slow
 
@@ -27,22 +27,18 @@ def spec_of(tmp_path_factory):
     return cache(lambda name: draft(tmp_path_factory.mktemp(name), source_of(name), GAMES[name])[0])
 
 
-def changed(name, *pairs):
-    source = source_of(name)
-    for old, new in pairs:
-        assert old in source
-        source = source.replace(old, new)
-    return OTHER_LUCK + source
+def with_other_luck(name, *pairs):
+    return OTHER_LUCK + changed(source_of(name), *pairs)
 
 
 @pytest.mark.parametrize("name", GAMES)
 def test_a_right_program_with_other_luck_gets_full_marks(spec_of, name):
     assert spec_of(name).draws == "searched"
-    assert not lost(spec_of(name), changed(name))
+    assert not lost(spec_of(name), with_other_luck(name))
 
 
 def test_a_program_that_draws_in_another_style_gets_full_marks(spec_of):
-    source = changed("flips", ("random.randint(0, 1) == 0", "random.random() > 0.5"))
+    source = with_other_luck("flips", ("random.randint(0, 1) == 0", "random.random() > 0.5"))
     assert not graded(spec_of("flips"), source).lost()
 
 
@@ -57,7 +53,7 @@ def test_a_program_that_draws_in_another_style_gets_full_marks(spec_of):
     ],
 )
 def test_other_words_cost_only_wording(spec_of, name, old, new):
-    assert lost(spec_of(name), changed(name, (old, new))) == {"wording"}
+    assert lost(spec_of(name), with_other_luck(name, (old, new))) == {"wording"}
 
 
 def test_lines_in_another_order_cost_only_wording(tmp_path):
@@ -82,16 +78,16 @@ def test_lines_in_another_order_cost_only_wording(tmp_path):
     ],
 )
 def test_one_mistake_costs_its_own_rule(spec_of, name, old, new, rule):
-    assert lost(spec_of(name), changed(name, (old, new))) == {rule}
+    assert lost(spec_of(name), with_other_luck(name, (old, new))) == {rule}
 
 
 def test_counts_that_do_not_add_up_cost_one_rule(spec_of):
-    rules = graded(spec_of("flips"), changed("flips", ("range(n)", "range(1, n)"))).lost()
+    rules = graded(spec_of("flips"), with_other_luck("flips", ("range(n)", "range(1, n)"))).lost()
     assert rules in ({"heads"}, {"tails"})
 
 
 def test_a_report_gives_no_guess_as_the_value_that_was_due(spec_of):
-    result = graded(spec_of("dice_sum"), changed("dice_sum", ("total +=", "total =")))
+    result = graded(spec_of("dice_sum"), with_other_luck("dice_sum", ("total +=", "total =")))
     fault = next(rule for rule in result.rules if rule.id == "sum").faults[0]
     assert fault.expected == "The sum is <total>"
     assert "cannot come up" in fault.message
@@ -155,7 +151,9 @@ def test_replies_that_foresee_the_luck_do_not_make_results_look_too_good(tmp_pat
 
 
 def test_a_flood_of_numbers_is_stopped_and_told_as_one(spec_of):
-    source = changed("flips", ("range(n)", "range(100_000):\n    print(i)\nfor i in range(n)"))
+    source = with_other_luck(
+        "flips", ("range(n)", "range(100_000):\n    print(i)\nfor i in range(n)")
+    )
     faults = [fault for rule in graded(spec_of("flips"), source).rules for fault in rule.faults]
     assert any(fault.stage == "runaway" for fault in faults)
 

@@ -97,6 +97,12 @@ def graded(spec, source, seed=1):
     return grade(spec, {spec.file: data}, seed=seed, open_runner=in_process, causes=False)
 
 
+def changed(source, *changes):
+    for old, new in changes:
+        assert old in source
+        source = source.replace(old, new)
+    return source
+
+
 def lost_with(spec, source, old, new):
-    assert old in source
-    return graded(spec, source.replace(old, new)).lost()
+    return graded(spec, changed(source, (old, new))).lost()

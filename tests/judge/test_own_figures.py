@@ -6,7 +6,7 @@ import pytest
 
 from grader.spec.load import load_spec
 from tests.drafting.drafted import draft
-from tests.judge.in_process import graded
+from tests.judge.in_process import changed, graded
 
 LIFT = """
 at, travelled = 0, 0
@@ -64,13 +64,6 @@ def lift(request, tmp_path_factory):
         return draft(folder, LIFT, ["3\n12\n7\n1\nstop"])[0]
     (folder / "lift.yaml").write_text(LIFT_DIALOGUE)
     return load_spec(folder / "lift.yaml")
-
-
-def changed(source, *changes):
-    for old, new in changes:
-        assert old in source
-        source = source.replace(old, new)
-    return source
 
 
 def test_a_number_that_is_only_shown_wrongly_lets_nothing_off(lift):

@@ -29,7 +29,7 @@ class Blame:
         self._adrift: set[Observation] = set()
         self._figures = Figures(games)
         self._runs = Sightings(games, self._figures)
-        self.carried = self._runs.carried
+        self.carried, self.miscounted = self._runs.carried, self._runs.miscounted
         self._leftovers = Leftovers(games, self._runs)
         self._unseen = UnseenCauses(self._runs, self._figures, self._leftovers, self.charges)
         self.suspects = Suspects(self._runs)
@@ -56,14 +56,14 @@ class Blame:
         runs, as wrong clues do where the secret is given away.
         """
         step = trail.fault.step
-        has_wrong_clues = any(shows_what_is_clued(step, clue) for clue in self._runs.miscounted)
+        has_wrong_clues = any(shows_what_is_clued(step, clue) for clue in self.miscounted)
         return trail.is_carried or has_wrong_clues or bool(rules_displaced(trail.game, trail.fault))
 
     def _is_miscount(self, trail: Trail) -> bool:
         """A result that is wrong at other times is no proof of a draw out of range."""
         run = trail.game.observations
         lines = (seen.step for seen in run[run.index(trail.fault) :] if seen.due)
-        return any(step.formulas and step in self._runs.miscounted for step in lines)
+        return any(step.formulas and step in self.miscounted for step in lines)
 
     def _unsettled(self, trails: list[Trail]) -> list[Trail]:
         """A cause may come after its fault, so to settle one may settle another before it."""

@@ -31,7 +31,6 @@ _ASTRAY = DERAILING | {Kind.STRAY}
 def charge_slips(spec: Spec, games: list[Played], blame: Blame) -> list[Charge]:
     slips: dict[object, list[Charge]] = defaultdict(list)
     alone, exact = set(), set()
-    wrong = {x.step for game in games for x in game.faults if x.kind is Kind.WRONG_VALUE}
     adrift = {fault.game.turns[fault.observation.turn] for fault in blame.charges if fault.reason}
     if CLEAN.issuperset(seen.kind for game in games for seen in game.observations):
         return []
@@ -59,7 +58,9 @@ def charge_slips(spec: Spec, games: list[Played], blame: Blame) -> list[Charge]:
                         or kinds & (FAULTS - _WRONG_VALUES)
                         or seen.kind in FAULTS
                     )
-                    if not is_muddled and not (seen.step in wrong and _may_be_a_value(seen)):
+                    if not is_muddled and not (
+                        seen.step in blame.miscounted and _may_be_a_value(seen)
+                    ):
                         alone.add(key)
                 elif seen.kind in (*_WRONG_VALUES, Kind.WRONG_LINE) or (
                     seen.kind is Kind.EXACT and seen.step not in after_extras

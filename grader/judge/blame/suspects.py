@@ -87,12 +87,9 @@ class Suspects:
         holding = self._runs.of_rule(first.rule, *_SEEN) if first.kind is Kind.STOPPED else []
         holding = holding or self._runs.at_site(first) or self._runs.holding[first.step]
         # A table with one wrong row is wrong, however many others are right.
-        holding = [
-            (game, seen)
-            for game, seen in holding
-            if not seen.step.is_row
-            or all(x.step is not seen.step or x.turn != seen.turn for x in game.faults)
-        ]
+        games = {game for game, _ in holding}
+        wrong = {(game, x.step, x.turn) for game in games for x in game.faults if x.step.is_row}
+        holding = [(game, x) for game, x in holding if (game, x.step, x.turn) not in wrong]
         held_after = [self._covering(game, seen, first) for game, seen in holding]
         counts = Counter(step for covering in covers for step in covering)
         cleared = Counter(step for steps in held_after for step in steps)

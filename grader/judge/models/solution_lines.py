@@ -39,7 +39,7 @@ class Lines:
     """Iterating gives the first line of each kind."""
 
     def __init__(self, survey: Survey) -> None:
-        self.outline = survey.program.outline
+        self.outline, self.comments = survey.program.outline, survey.program.comments
         games = survey.games + survey.samples + survey.hidden
         self.games = [game.trace.lines for game in games]
         self.sampled = [line for game in survey.samples for line in game.trace.lines]

@@ -19,7 +19,7 @@ class NamedRules:
     def __init__(
         self, spec: Spec, lines: Lines, draws: Sequence[Place], files: Sequence[str]
     ) -> None:
-        self._spec, self._outline = spec, lines.outline
+        self._spec, self._outline, self._comments = spec, lines.outline, lines.comments
         self._covered = {text: rule.id for rule in spec.rules for text in rule.covers}
         labels = [*map(label_of, lines), *map(self._outline.source, draws), *files]
         unlisted = [label for label in labels if label not in self._covered]
@@ -46,7 +46,7 @@ class NamedRules:
         return self._covered.get(name, self._spec.default_rule)
 
     def marked(self, place: Place) -> str:
-        rule, known = self._outline.rule_at(place), [rule.id for rule in self._spec.rules]
+        rule, known = self._comments.rule_at(place), [rule.id for rule in self._spec.rules]
         if rule and rule not in known:
             raise SpecError(
                 f'{place[0]}:{place[1]}: unknown rule "{rule}"{suggestion(rule, known)}'

@@ -109,8 +109,10 @@ class Steps:
         others = (self.of_line(line) for line in self.lines if node not in self.lines.forks(line))
         showing = frozenset(step.rule for step in others if step.reads & spoilt) - {rule}
         step = Step(number=test.number + 1, role=Role.SUSPECT, rule=rule, of=showing)
-        told = [f'It happens only after the line "{self.lines.for_students(x)}".' for x in inside]
-        return SuspectBranch(step, "".join(told[:1])) if showing else None
+        told = [
+            f'It happens only after the line "{self.lines.for_students(x)}".' for x in inside[:1]
+        ]
+        return SuspectBranch(step, "".join(told)) if showing else None
 
     def tells_of_a_choice(self, line: OutputLine, step: Step) -> bool:
         """A question does not, nor a farewell: the wait or the program's end tells of it."""
