@@ -14,6 +14,7 @@ from grader.judge.blame.attempt import only_recites
 from grader.judge.bounds import RUNS_OF_A_RECITER
 from grader.judge.observations import FAULTS, SLIPS
 from grader.judge.plan import Plan
+from grader.judge.player import Played
 from grader.process.interface import OpenRunner
 from grader.results import Fault
 from grader.spec.model import Spec
@@ -34,7 +35,7 @@ def check_runs(
             games.append(game)
             if until_fault and any(seen.kind in FAULTS | SLIPS for seen in game.observations):
                 return check_dialogue(spec, source, player.revised(games))
-            if len(games) == max(RUNS_OF_A_RECITER, len(spec.scenarios)) and only_recites(games):
+            if len(games) == max(RUNS_OF_A_RECITER, len(spec.scenarios)) and _is_hopeless(games):
                 break
         skipped = len(runs) - len(games)
         games = player.revised(games)
@@ -89,3 +90,8 @@ def _evidence(
             # The runs could not tell, and the source says why.
             first = evidence[0]
             yield Finding(rule.id, fault=Fault(message=first.message, kind=rule.id, source=first))
+
+
+def _is_hopeless(games: list[Played]) -> bool:
+    """A program that is mostly right may only have had no cause yet to say anything else."""
+    return only_recites(games) and 2 * sum(bool(game.faults) for game in games) > len(games)

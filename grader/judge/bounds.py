@@ -91,7 +91,7 @@ CONFIRMATIONS = 3
 RUNS_TO_GUESS_AT_HINTS = 16
 # A search for draws may miss them, so to fail on this share of the runs proves nothing.
 MISSES = 0.05
-# A program that prints the same in so many unlike runs, and is wrong, will do so in the rest.
+# A program that prints the same in so many unlike runs, and is mostly wrong, is played no more.
 RUNS_OF_A_RECITER = 24
 # A branch that is 1 in 36 is missed by so many runs less than once in 10⁹.
 RUNS_FOR_A_RARE_RULE = 750

@@ -258,7 +258,9 @@ class Edits:
         elif step.role is Role.ASK and self._asks:
             ways = screen.prompts(due, at)
         elif step.role is Role.END and self.ending is Ending.EXITED and at == self._end:
-            yield reading.then(Observation(Kind.EXACT, step, at, None, due), 0, at, Next.FINISH)
+            # A draw on which the model itself breaks down is no reason for lines to be missing.
+            if not (due.is_unsure and reading.is_out_of_range):
+                yield reading.then(Observation(Kind.EXACT, step, at, None, due), 0, at, Next.FINISH)
         for seen, cost, end, is_recognised in ways:
             assert seen.due
             onward: State | Next = seen.due.after()

@@ -161,9 +161,20 @@ class Replies:
                 self._last = prompt, move
                 self._made[prompt, move] += self.is_learning
                 is_number = move.kind in ("like", "near") and prompt.is_number
-                return _to_taste(reply, prompt, taste, random) if is_number else reply
+                return self._to_taste(reply, prompt, taste, random) if is_number else reply
             del weights[number]
         return None
+
+    def _to_taste(self, number: str, prompt: Question, taste: int, random: Random) -> str:
+        """With whole numbers, a program that crashes on decimals can show the rest. With negative
+        ones, where the samples have any, a search for the largest must not start at 0.
+        """
+        if (kind := hash((taste,)) % _KINDS_OF_GAME) == 1:
+            alike = (x for x in self.prompts.known.values() if x.line.stack == prompt.line.stack)
+            samples = (text for own in alike if own.is_number for text in own.ordinary)
+            if negatives := [text for text in samples if float(text) < 0]:
+                return number_like(negatives, random)
+        return number if kind else as_whole(number)
 
     def _urge(self, prompt: Question, move: ReplyKind, is_long: bool) -> float:
         """A move that has been seen to end games is favoured in a long one. A menu puts it off."""
@@ -287,16 +298,6 @@ class Replies:
         old = game.history
         history = History(self.program, old.inputs, (*game.replies, typed), picks, old.turns)
         return found(Watched(history, game.luck, answer, game.trace).played())
-
-
-def _to_taste(number: str, prompt: Question, taste: int, random: Random) -> str:
-    """With whole numbers, a program that crashes on decimals can show the rest. With negative ones,
-    where the samples have any, a search for the largest must not start at 0.
-    """
-    kind, negatives = hash((taste,)) % _KINDS_OF_GAME, [x for x in prompt.ordinary if float(x) < 0]
-    if kind == 1 and negatives:
-        return number_like(negatives, random)
-    return number if kind else as_whole(number)
 
 
 def _is_menu(prompt: Question) -> bool:

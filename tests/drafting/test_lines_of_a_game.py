@@ -88,3 +88,14 @@ def test_a_crash_on_a_bad_reply_does_not_hide_a_rare_ending(squares):
     for seed in 1, 2:
         wrong = SQUARES.replace("not reply.isdigit() or ", "")
         assert graded(squares, wrong, seed).lost() == {"refusal"}
+
+
+def test_a_wrong_formula_behind_a_verdict_keeps_the_other_rules(tmp_path):
+    source = """
+digits = input("Code: ")
+total = sum(place * int(digit) for place, digit in enumerate(digits, 1))
+print("Valid" if total % 7 == 0 else "Invalid")
+"""
+    spec, _ = draft(tmp_path, source, ["1234", "5102", "7000"])
+    assert len(lost_with(spec, source, "% 7", "% 5")) == 1
+    assert graded(spec, source.replace("total % 7 == 0", "False")).score == 0

@@ -62,6 +62,8 @@ class RunPlayer:
         self._stalls: set[object] = set()
         self._played: list[Played] = []
         self._wording: Wording | None = None
+        # Of the judge, on these runs and on those that were played to try out a question.
+        self._work = 0
         self._runs = {scenario.name: scenario.runs for scenario in spec.scenarios}
         self._finder = QuestionFinder(self._play_once)
 
@@ -123,15 +125,17 @@ class RunPlayer:
     def _finds_a_question(self, games: list[Played]) -> bool:
         """What was learnt without it may be wrong, so learning starts again."""
         if found := self._finder.find(games):
-            self._played, self._wording = [], None
+            self._played, self._wording, self._work = [], None, 0
         return found
 
     def _play_once(self, run: Run, questions: Questions, wording: Wording | None = None) -> Played:
         if run.cold and not is_python(self._spec.run):
             # Only Python's clock is ours to set, and `srand(time(NULL))` needs a new second.
             time.sleep(1 - time.time() % 1)
-        player = Player(run, wording, questions, work=sum(game.work for game in self._played))
-        return player.played(*self.converse(run, player.respond, player.written))
+        player = Player(run, wording, questions, work=self._work)
+        played = player.played(*self.converse(run, player.respond, player.written))
+        self._work += played.work
+        return played
 
     def converse(
         self,
