@@ -21,9 +21,10 @@ class AskedAgain:
 
     def repeats(self, text: str, owners: Set[Step]) -> bool:
         """Whether a line that is not due is just as it was when it last was."""
-        # A line in a branch says that something is so, unless it only asks for that branch's reply.
+        # A line in a branch says that something is so, unless it leads up to that branch's reply.
         guards = {name for turn in self._turns[-1:] for name in turn[-1].step.guards}
-        if any(x.in_branch and not (x.is_question and x.guards <= guards) for x in owners):
+        leading = {x for x in owners if (x.is_question or x.reads) and x.guards <= guards}
+        if {owner for owner in owners if owner.in_branch} - leading:
             return False
         turns = ([x for x in turn if x.due and x.step in owners] for turn in reversed(self._turns))
         shown = next(filter(None, turns), [])
@@ -47,4 +48,6 @@ class AskedAgain:
         if not (prompt and prompt.actual == self._screen.text[self._screen.last_line :]):
             return []
         steps = list(lines_from(self._state.due()[0]))
-        return steps if steps[-1] is prompt.step else []
+        # The handout may have other words for a second try, which is read into the same variable.
+        is_same = steps[-1] is prompt.step or steps[-1].settles & prompt.step.settles
+        return steps if is_same else []

@@ -259,8 +259,9 @@ class Edits:
             ways = screen.prompts(due, at)
         elif step.role is Role.END and self.ending is Ending.EXITED and at == self._end:
             # A draw on which the model itself breaks down is no reason for lines to be missing.
-            if not (due.is_unsure and reading.is_out_of_range):
-                yield reading.then(Observation(Kind.EXACT, step, at, None, due), 0, at, Next.FINISH)
+            is_sound = not (due.is_unsure and reading.is_out_of_range)
+            ended = Observation(Kind.EXACT, step, at, None, due)
+            yield from [reading.then(ended, 0, at, Next.FINISH)] * is_sound
         for seen, cost, end, is_recognised in ways:
             assert seen.due
             onward: State | Next = seen.due.after()
@@ -279,18 +280,21 @@ class Edits:
             return False
         wording, above = self.screen.wording, reading.seen[-1].actual or ""
         owners = wording.owners(above)
+        if any(step.settles & prompt.step.settles for step in wording.owners(prompt.actual or "")):
+            return False  # Both ask for the same thing.
         text = prompt.actual or above * any(step.role is Role.ASK for step in owners)
         return bool(owners) and wording.is_anothers(prompt.step, text, by_handout=True)
 
     def _unprinted(self, reading: Reading, due: Due) -> Iterator[Reading]:
         step, at = due.step, reading.at
+        is_over = at == self._end and self.ending is not Ending.WAITING
 
         def absent(kind: Kind, cost: int, onward: State | Next) -> Reading:
             return reading.then(
                 Observation(kind, step, at, self.screen.line_at(at), due), cost, at, onward
             )
 
-        if step.role is not Role.SAY and at == self._end and self.ending is not Ending.WAITING:
+        if step.role is not Role.SAY and is_over:
             doubt = bounds.EXTRA_LINE * _unexplained(reading) * (step.role is Role.ASK)
             if self.ending is Ending.STOPPED:
                 yield absent(Kind.STOPPED, doubt, Next.FINISH)
@@ -324,7 +328,10 @@ class Edits:
                 # It has moved down, and is paid for as an extra line where it stands.
                 yield absent(Kind.MISSING, bounds.ANY_WORDS, due.after())
             elif step.is_spare:
-                yield absent(Kind.OMITTED, bounds.ANY_WORDS, due.after())
+                # A program that has ended leaves out a whole menu as easily as one line of it.
+                is_more = is_over and any(seen.kind is Kind.OMITTED for seen in reading.seen[-1:])
+                cost = bounds.KNOWN_WORDS if is_more else bounds.ANY_WORDS
+                yield absent(Kind.OMITTED, cost, due.after())
             else:
                 # Of the lines that a crash could have kept from coming, the last are likeliest.
                 is_cut = (

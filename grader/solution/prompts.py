@@ -13,12 +13,13 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
+from grader.solution.commands import commands_among
 from grader.solution.comparisons import Comparison, is_number
 from grader.solution.instrument import SolutionCode
 from grader.solution.question import Link, Question, ReplyKind
 from grader.solution.syntax import name_of, names_in, sides_of, stored_in
 from grader.solution.trace import OutputLine
-from grader.solution.variation import NUMBER, commands_among, keyword_of
+from grader.solution.variation import NUMBER
 from grader.solution.watched import Watched, held_by, members
 
 _ORDERS = ast.Lt | ast.LtE | ast.Gt | ast.GtE
@@ -179,7 +180,7 @@ class Prompts:
             commands := commands_among(samples, self._program.outline.literals.keywords)
         )
         # Nothing rules on it without them.
-        unfinished = {keyword_of(text) for text in commands} - {*samples}
+        unfinished = {command.keyword for command in commands} - {*samples}
         is_menu |= bool(answers := _yes_and_no(samples))
         # What is refused once must be refused twice.
         alike = [prompt, *(twin for twin in twins if {*twin.constants} == equals)]

@@ -13,6 +13,7 @@ from random import Random
 from typing import Any
 
 from grader.solution import budgets
+from grader.solution.commands import command_like, commands_among
 from grader.solution.comparisons import Comparison, is_number
 from grader.solution.game_history import History
 from grader.solution.instrument import SolutionCode
@@ -24,8 +25,6 @@ from grader.solution.trace import OutputLine
 from grader.solution.variation import (
     NUMBER,
     as_whole,
-    command_like,
-    commands_among,
     mistyped,
     number_like,
     places_in,
@@ -230,8 +229,9 @@ class Replies:
         sample = random.choice(samples)
         if sample in inputs.files or random.random() < 0.2:
             return sample
-        if sample in (commands := commands_among(samples, self.program.outline.literals.keywords)):
-            return command_like(sample, commands, random)
+        commands = commands_among(samples, self.program.outline.literals.keywords)
+        for command in (command for command in commands if command.text == sample):
+            return command_like(command, commands, random)
         if prompt.into & self.program.outline.validated and " " not in "".join(samples):
             return mistyped(samples, random)
         # A word from one of the solution's lists, such as a month, stands for any other there.

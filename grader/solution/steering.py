@@ -12,6 +12,7 @@ from itertools import count, islice
 from random import Random
 
 from grader.solution import budgets
+from grader.solution.commands import as_command
 from grader.solution.comparisons import Bound
 from grader.solution.exploration import Exploration
 from grader.solution.features import Feature
@@ -93,7 +94,8 @@ class Steering:
             ):
                 return
             turn = self._random.choice(turns)
-            text = respelt(given.replies()[turn], self._outline.literals.keywords, self._random)
+            command = as_command(reply := given.replies()[turn], self._outline.literals.keywords)
+            text = respelt(reply, len(command.keyword) if command else 0, self._random)
             yield (game := self._played(given.with_reply(turn, text)))
             if bound in game.nearest and game.is_fair and game.trace.is_over:
                 gaps.add(game.gap(bound))

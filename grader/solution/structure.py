@@ -139,7 +139,10 @@ class Structure:
             return False
         is_plain = all(isinstance(x, ast.Expr | ast.Assign) for x in loop.body)
         work = [statement for statement in loop.body if names_in(statement) != {"print"}]
-        return is_plain and len(work) < 4 and bool(names_in(loop) & self.asking)
+        asking = [part for part in (loop.test, *work) if names_in(part) & self.asking]
+        # A loop that plays a game and then offers another asks in two places.
+        is_twice = any(isinstance(part, ast.Expr) for part in asking) and bool(asking[1:])
+        return is_plain and len(work) < 4 and bool(asking) and not is_twice
 
     def mentioned_by(self, function: str) -> Names:
         return closure([function], self._mentions)

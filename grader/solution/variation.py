@@ -6,9 +6,9 @@ it may be a month, or a mark out of 100. The solution's own bounds widen that la
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence
 from random import Random
-from string import ascii_lowercase
+from string import ascii_letters, ascii_lowercase
 
 from grader.solution.budgets import LINES_OF_A_FILE
 from grader.solution.surroundings import Inputs
@@ -17,8 +17,6 @@ NUMBER = re.compile(r"(?<![\w.])-?(?:\d+(?:\.\d+)?|\.\d+)(?![\w.])")
 _MINUTES = re.compile(r"(?<=\d:)[0-5]\d(?![\d.])")
 # A number with a zero before it, or three in the form of a date.
 _PADDED = re.compile(r"(?<![\d.])0\d|\d([-/])\d\d\1\d")
-# What follows a command's first word also stands between its other parts.
-_SEPARATOR = re.compile(r"[|;,: -]+?(?=-?[^|;,: -])")
 _WORD = re.compile(r"\b[A-Za-z][a-z]{2,}\b")
 _CAPITALISED = re.compile(r"[A-Z][a-z]{2}")
 _WORDS = (
@@ -78,46 +76,6 @@ def text_like(samples: Sequence[str], random: Random, alphabet: Iterable[str] | 
     )
 
 
-def commands_among(samples: Sequence[str], keywords: Set[str]) -> list[str]:
-    """Those that start with a keyword, if any of them goes on to say more."""
-    commands = [text for text in samples if keyword_of(text).lower() in keywords]
-    return commands if any(_gap_of(text) in text for text in commands) else []
-
-
-def keyword_of(command: str) -> str:
-    return command.split(_gap_of(command))[0]
-
-
-def _gap_of(command: str) -> str:
-    return found[0] if (found := _SEPARATOR.search(command)) else " "
-
-
-def command_like(sample: str, samples: Sequence[str], random: Random) -> str:
-    """Its first word stays. Each other part is mostly one that some sample has in that place, so
-    that a name comes again with other things.
-    """
-    gap = _gap_of(sample)
-    keyword, *parts = sample.split(gap)
-    # That one command takes zero or less says nothing of another.
-    usable = (x for x in samples if keyword_of(x) == keyword or _is_positive(x.split(gap)))
-    rows = [other.split(gap)[1:] for other in usable]
-    for place, part in enumerate(parts):
-        column = (row[place] for row in rows if row[place:])
-        alike = [text for text in column if bool(NUMBER.search(text)) == bool(NUMBER.search(part))]
-        is_fresh = NUMBER.fullmatch(part) or random.random() < 0.2
-        parts[place] = _part_like(alike, random) if is_fresh else random.choice(alike)
-    return gap.join([keyword, *parts])
-
-
-def _is_positive(parts: Sequence[str]) -> bool:
-    return all(float(part) > 0 for part in parts if NUMBER.fullmatch(part))
-
-
-def _part_like(parts: Sequence[str], random: Random) -> str:
-    are_numbers = all(map(NUMBER.fullmatch, parts))
-    return number_like(parts, random) if are_numbers else text_like(parts, random, None)
-
-
 def mistyped(samples: Sequence[str], random: Random) -> str:
     """A sample cut short, or with a character left out, added or changed; now and then two."""
     text, alphabet = random.choice(samples), "".join(samples)
@@ -129,10 +87,9 @@ def mistyped(samples: Sequence[str], random: Random) -> str:
     return text or samples[0]
 
 
-def respelt(text: str, keywords: Set[str], random: Random) -> str:
-    """With another letter in one place, outside the words that the solution looks for."""
-    words = (x for x in re.finditer("[A-Za-z]+", text) if x[0].lower() not in keywords)
-    if not (places := [at for word in words for at in range(*word.span())]):
+def respelt(text: str, start: int, random: Random) -> str:
+    """With another letter in one place from `start` on."""
+    if not (places := [at for at in range(start, len(text)) if text[at] in ascii_letters]):
         return text
     at = random.choice(places)
     return text[:at] + _cased_as(text[at], random.choice(ascii_lowercase)) + text[at + 1 :]

@@ -55,3 +55,18 @@ def test_a_name_is_added_twice_where_a_sample_does_that(tmp_path):
     spec, _ = draft(tmp_path, source, ["3\nFern|4\nIvy|9\nFern|6\nGrow|Ivy|3\nCut|Rose\nStop"])
     keeps_first = "heights.setdefault(plant, int(height))"
     assert lost_with(spec, source, "heights[plant] = int(height)", keeps_first) == {"heights"}
+
+
+def test_a_keyword_may_have_two_words(tmp_path):
+    source = """
+route = input()
+while (parts := input().split(":"))[0] != "Travel":
+    if parts[0] == "Add Stop":
+        route += parts[1]
+    elif parts[0] == "Remove Stop":
+        route = route.replace(parts[1], "")
+    print("Route:", route)
+"""
+    spec, _ = draft(tmp_path, source, ["Oslo:Bern\nAdd Stop:Rome\nRemove Stop:Oslo\nTravel"])
+    assert not lost_with(spec, source, 'elif parts[0] == "Remove Stop"', "else")
+    assert lost_with(spec, source, "+= parts", "= parts") == {"route"}

@@ -24,6 +24,22 @@ while True:
         break
     print("Guess again.")
 """
+SUMS = """
+def play():
+    kind, first, second = input("Kind (a/s): "), int(input("First: ")), int(input("Second: "))
+    if kind in ("a", "s"):
+        print("Take", first, "and", second)
+        guess = int(input("Answer: "))
+        while guess != (first + second if kind == "a" else first - second):
+            print("That is not it.")
+            guess = int(input("Try again: "))
+        print("Well done!")
+
+again = "y"
+while again == "y":
+    play()
+    again = input("Again? (y/n) ")
+"""
 BREW = """
 water, beans = int(input("Water: ")), int(input("Beans: "))
 missing = "water" if water < 200 else "coffee beans" if beans < 15 else ""
@@ -99,3 +115,32 @@ print("Valid" if total % 7 == 0 else "Invalid")
     spec, _ = draft(tmp_path, source, ["1234", "5102", "7000"])
     assert len(lost_with(spec, source, "% 7", "% 5")) == 1
     assert graded(spec, source.replace("total % 7 == 0", "False")).score == 0
+
+
+@pytest.fixture(scope="module")
+def sums(tmp_path_factory):
+    return draft(tmp_path_factory.mktemp("sums"), SUMS, ["a\n3\n4\n5\n7\ny\ns\n9\n2\n7\nn"])[0]
+
+
+def test_a_game_that_never_offers_another_loses_only_the_flow(sums):
+    assert lost_with(sums, SUMS, 'input("Again? (y/n) ")', '"n"') == {"flow"}
+
+
+def test_a_question_may_be_shown_again_with_its_first_prompt(sums):
+    again = 'print("Take", first, "and", second); guess = int(input("Answer: "))'
+    assert lost_with(sums, SUMS, 'guess = int(input("Try again: "))', again) == {"wording"}
+
+
+def test_an_end_after_one_choice_of_a_menu_is_not_charged_to_that_choice(tmp_path):
+    source = """
+MENU = "(H)ello\\n(G)oodbye\\n(Q)uit"
+name = input("Name: ")
+print(MENU)
+while (choice := input(">>> ")) != "Q":
+    print(f"Hello {name}" if choice == "H" else f"Goodbye {name}")
+    print(MENU)
+print("Finished.")
+"""
+    spec, _ = draft(tmp_path, source, ["Ann\nH\nG\nQ"])
+    wrong = source.replace("    print(MENU)", "    break").replace('print("Finished.")', "")
+    assert graded(spec, wrong.replace("Hello {", "hello {")).lost() == {"flow", "wording"}
