@@ -43,9 +43,6 @@ def follows_its_input(games: list[Played]) -> bool:
     if only_recites(games):
         return False
     misplaced = {x.kind for game in games for x in game.observations if not _is_in_its_place(x)}
-    if not any(step.by_chance for step in games[0].run.model.steps):
-        # With no luck involved, a wrong verdict in the handout's words is like a wrong value.
-        misplaced -= {Kind.WRONG_TURN} if _has_every_verdict(games) else set()
     if not misplaced or (misplaced <= SLIPS and _has_the_handouts_words(games)):
         return True
     # What comes before the first reply cannot follow from it.
@@ -85,13 +82,6 @@ def _is_in_its_place(seen: Observation) -> bool:
     """Whether the step came when it was due, with the right values or not."""
     is_prompt = seen.step.role is Role.ASK and seen.kind in HOLDS
     return is_prompt or seen.kind in CLEAN or seen.kind in (Kind.COSMETIC, Kind.WRONG_VALUE)
-
-
-def _has_every_verdict(games: list[Played]) -> bool:
-    """Whether each test that it gets wrong has been seen to go both ways."""
-    tests = [x for game in games for x in game.observations if x.step.role is Role.TEST]
-    ways = {(x.step, x.outcome is (x.kind is Kind.PASSED)) for x in tests}
-    return all((x.step, x.outcome) in ways for x in tests if x.kind is Kind.WRONG_TURN)
 
 
 def _tells_outcomes_apart(games: list[Played], first_turn: int) -> bool:
