@@ -394,3 +394,17 @@ while (words := input().split())[0] != "stop":
 """
     spec, _ = draft(tmp_path, source, ["show -1\nlast 3\nshow 2\nlast 6\nstop"])
     assert not graded(spec, source.replace("max(0, 8 - int(words[1]))", "-int(words[1])")).lost()
+
+
+def test_a_promise_that_the_solution_asserts_is_kept(tmp_path):
+    source = """
+socks = [int(word) for word in input("Socks: ").split()]
+assert all(count % 2 == 0 for count in socks)
+print("Pairs:", sum(count // 2 for count in socks))
+"""
+    spec, _ = draft(tmp_path, source, ["4 10 2", "8 6"])
+    trusting = source.replace("assert", "#").replace(
+        "// 2 for count in socks)", "for count in socks) // 2"
+    )
+    assert not graded(spec, trusting).lost()
+    assert graded(spec, trusting.replace("// 2", "// 3")).lost() == {"pairs"}
