@@ -61,6 +61,17 @@ class DataFlow(Structure):
         stored = (name for node in nodes for name in stored_in(node))
         return frozenset([*stored, *(getattr(function, "name", "") for function in returning)])
 
+    def set_outside(self, loop: ast.AST) -> Names:
+        """What is set other than in a loop or a function that it calls, and so outlasts a pass."""
+        called = closure(names_in(loop), self._mentions)
+        parts = [
+            loop,
+            *(function for function in self.functions if self._called_as(function) in called),
+        ]
+        inside = {node for part in parts for node in ast.walk(part)}
+        names = (name for node in self.nodes if node not in inside for name, _ in stores(node))
+        return frozenset(names) - self.tables
+
     def read_into(self, place: Place) -> Names:
         """The variables that a statement sets from a reply, or the parameters that take it."""
         if isinstance(statement := self.statements[place], ast.Assign):
@@ -118,8 +129,7 @@ class DataFlow(Structure):
 
     def _arguments(self, call: ast.Call) -> Iterator[tuple[str, ast.AST]]:
         for function in self.functions:
-            owner = getattr(self.parents[function], "name", "")
-            if name_of(call) == (owner if function.name == "__init__" else function.name):
+            if name_of(call) == self._called_as(function):
                 names = [arg.arg for arg in function.args.args if arg.arg != "self"]
                 yield from zip(names, call.args, strict=False)
                 yield from ((named.arg, named.value) for named in call.keywords if named.arg)

@@ -158,12 +158,14 @@ class Structure:
     @cached_property
     def _mentions(self) -> dict[str, set[str]]:
         mentions: dict[str, set[str]] = defaultdict(set)
-        for node in self.nodes:
-            if isinstance(node, Function):
-                owner = self.parents[node]
-                is_maker = node.name == "__init__" and isinstance(owner, ast.ClassDef)
-                mentions[getattr(owner, "name", "") if is_maker else node.name] |= names_in(node)
+        for function in self.functions:
+            mentions[self._called_as(function)] |= names_in(function)
         return mentions
+
+    def _called_as(self, function: Function) -> str:
+        owner = self.parents[function]
+        is_maker = function.name == "__init__" and isinstance(owner, ast.ClassDef)
+        return getattr(owner, "name", "") if is_maker else function.name
 
     def _with_callers(self, names: Names) -> Names:
         callers = (name for name in self._mentions if self.mentioned_by(name) & names)

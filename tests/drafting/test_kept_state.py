@@ -232,3 +232,24 @@ def test_a_wrong_text_does_not_excuse_a_crash_on_a_reply(badge):
     wrong = BADGE.replace("float(", "int(")
     assert (crash := lost(badge, wrong)) == {"area", "wording"}
     assert lost(badge, wrong.replace(".title()", ".capitalize()")) == crash | {"greeting"}
+
+
+def test_state_that_is_meant_to_last_is_never_said_to_need_a_reset(tmp_path):
+    source = """
+class Jar:
+    def __init__(self):
+        self.coins = 0
+    def add(self, count):
+        self.coins += count
+        print("The jar has", self.coins)
+
+def main(jar):
+    while (count := int(input("Coins: "))) != 0:
+        jar.add(count)
+
+main(Jar())
+"""
+    spec, _ = draft(tmp_path, source, ["4\n7\n2\n0"])
+    result = graded(spec, source.replace("+= count", "= count"))
+    (fault,) = (fault for rule in result.rules for fault in rule.faults)
+    assert "reset" not in fault.message

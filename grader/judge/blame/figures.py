@@ -177,8 +177,10 @@ def _repeated_from(game: Played, fault: Observation) -> list[Observation]:
     """The earlier line whose wrong text makes this one right, in place of the text that is due."""
     if not (fault.kind is Kind.WRONG_VALUE and fault.due):
         return []
-    due = [value.shown.strip() for value in fault.due.sketch(is_printed=True).values]
-    for seen in takewhile(lambda seen: seen is not fault, game.faults):
+    values = fault.due.sketch(is_printed=True).values
+    due, has_text = [x.shown.strip() for x in values], any(x.type == "text" for x in values)
+    earlier = takewhile(lambda seen: seen is not fault, game.faults if has_text else ())
+    for seen in {seen.step: seen for seen in earlier}.values():
         is_linked = seen.step is not fault.step and seen.step.reads & fault.step.reads
         own = wrong_text(seen) if is_linked else {}
         if own.keys() & due and all(own.get(text, text) in (fault.actual or "") for text in due):

@@ -20,7 +20,7 @@ from grader.judge.models.solution_lines import Lines, is_worded
 from grader.judge.models.solution_rules import NamedRules
 from grader.solution.comparisons import is_number
 from grader.solution.survey import Survey
-from grader.solution.syntax import Jump, Loop, branch_of, name_of, names_in, stores, tested
+from grader.solution.syntax import Jump, Loop, branch_of, name_of, names_in, tested
 from grader.solution.trace import OutputLine
 from grader.solution.undecided import Draw
 from grader.spec.model import WORDING, Rule, Spec
@@ -59,7 +59,9 @@ class Steps:
             suspects = filter(None, (self.of_branch(site, way) for way in (True, False)))
             steps += [self.of_test(site), *(suspect.step for suspect in suspects)]
         self.all = [*steps, *map(self.of_file, self.files), self.end]
-        lasting = self._lasting()
+        loops = ([x for x in self.lines.forks(line) if isinstance(x, Loop)] for line in self.lines)
+        rounds = filter(self.outline.asks_each_time, {own[-1] for own in loops if own})
+        lasting = {name for loop in rounds for name in self.outline.set_outside(loop)}
         for step in steps:
             step.starts_afresh = bool(step.sources) and step.sources.isdisjoint(lasting)
 
@@ -215,18 +217,6 @@ class Steps:
         draws = (x for x in self.draws if outline.assigned([outline.statements[x]]) & step.sources)
         step.choice_rule = next(map(self.named.of_draw, chain(draws, self.draws)), "")
         return step
-
-    def _lasting(self) -> set[str]:
-        """The variables that go on from one pass of an outermost loop to the next."""
-        outline, lasting = self.outline, set[str]()
-        around = ([x for x in self.lines.forks(line) if isinstance(x, Loop)] for line in self.lines)
-        for loop in {loops[-1] for loops in around if loops}:
-            *_, home = outline.around(loop)
-            outside = (x for x in ast.walk(home) if loop not in outline.around(x))
-            own = (x for x in outside if [*outline.around(x)][-1:] == [home] and x is not loop)
-            before = {name for node in own for name, _ in stores(node)}
-            lasting |= before & outline.assigned([loop])
-        return lasting
 
     def _link(self) -> None:
         steps = {line.kind: self.of_line(line) for line in self.lines}
