@@ -49,5 +49,5 @@ class AskedAgain:
             return []
         steps = list(lines_from(self._state.due()[0]))
         # The handout may have other words for a second try, which is read into the same variable.
-        is_same = steps[-1] is prompt.step or steps[-1].settles & prompt.step.settles
+        is_same = steps[-1] is prompt.step or steps[-1].read_into & prompt.step.read_into
         return steps if is_same else []

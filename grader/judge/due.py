@@ -74,6 +74,9 @@ class Step(Struct, eq=False, kw_only=True):
     is_question: bool = False
     # Of a prompt with no text: the lines that ask for it, which a program may say again.
     asked_by: frozenset[Step] = frozenset()
+    # Prompts that share one of these variables ask for the same thing. An author who writes a
+    # dialogue may mean two such prompts to be told apart, so those have none.
+    read_into: frozenset[str] = frozenset()
     is_loop: bool = False
     # Of a test: neither branch prints anything.
     is_silent: bool = False

@@ -280,7 +280,7 @@ class Edits:
             return False
         wording, above = self.screen.wording, reading.seen[-1].actual or ""
         owners = wording.owners(above)
-        if any(step.settles & prompt.step.settles for step in wording.owners(prompt.actual or "")):
+        if any(x.read_into & prompt.step.read_into for x in wording.owners(prompt.actual or "")):
             return False  # Both ask for the same thing.
         text = prompt.actual or above * any(step.role is Role.ASK for step in owners)
         return bool(owners) and wording.is_anothers(prompt.step, text, by_handout=True)

@@ -211,8 +211,8 @@ class Steps:
         step.settles = frozenset() if step.is_row else step.settles
         if line.is_prompt and isinstance(own, ast.Assign):
             # A variable that is read afresh no longer holds what was in doubt.
-            read = outline.assigned([own], in_calls=False) - names_in(own.value)
-            step.settles |= read | outline.taken_from(read)
+            step.read_into = outline.assigned([own], in_calls=False) - names_in(own.value)
+            step.settles |= step.read_into | outline.taken_from(step.read_into)
         step.rule = step.stop_rule = self._rule(line, step)
         draws = (x for x in self.draws if outline.assigned([outline.statements[x]]) & step.sources)
         step.choice_rule = next(map(self.named.of_draw, chain(draws, self.draws)), "")
