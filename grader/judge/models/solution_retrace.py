@@ -101,8 +101,9 @@ class _Retraced(Watched):
 
         latest = (own for name in holders for own in reversed(self._latest[name].values()))
         same = [*filter(is_same, latest)]
-        # Of entries that are equal, the line shows the one that it names, or else the next one.
-        shown = {x.assignment for own in self._retrace.values.values() for x in own if same[1:]}
-        texts = {other.shown.strip() for other in line.values if other is not value}
-        same.sort(key=lambda own: (texts.isdisjoint(map(str, own.entry)), own in shown))
+        if same[1:]:
+            # Of entries that are equal, the line shows the one that it names, or else the next one.
+            shown = {x.assignment for own in self._retrace.values.values() for x in own}
+            texts = {other.shown.strip() for other in line.values if other is not value}
+            same.sort(key=lambda own: (texts.isdisjoint(map(str, own.entry)), own in shown))
         return Shown(value.shown, next(iter(same), None))
